@@ -1,0 +1,94 @@
+// The engine's whole API. The window, the tray and the command line reach the engine through this table only.
+import { z } from 'zod';
+import { dismissNotice } from '../attention/notices.ts';
+import { checkFile, listChores, scriptOf, setEnabled, setParams } from '../chore/manage.ts';
+import type { Context } from '../context.ts';
+import { approve, deny, listApprovals } from '../gate/approvals.ts';
+import { emptyQuarantine, listQuarantine, restoreItems, undoRun } from '../quarantine/manage.ts';
+import { preview, scan } from '../run/preview.ts';
+import { listItems, listRuns, showRun } from '../run/receipts.ts';
+import { requestRun } from '../run/request.ts';
+import { getSettings, setPaused, setSetting } from '../settings.ts';
+import { changeKeepList, readKeepList } from '../warden/keep-list.ts';
+import { doctor } from './doctor.ts';
+import { status } from './status.ts';
+
+interface Call<Schema extends z.ZodType, Result> {
+  input: Schema;
+  handle(context: Context, input: z.output<Schema>): Result | Promise<Result>;
+}
+
+function call<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  handle: (context: Context, input: z.output<z.ZodObject<Shape>>) => Result | Promise<Result>,
+): Call<z.ZodObject<Shape>, Result> {
+  return { input: z.strictObject(shape), handle };
+}
+
+const text = z.string().max(100_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
+const path = text.startsWith('/', 'must be a full path');
+const id = z.int().positive();
+const page = { after: z.int().nonnegative().default(0), limit: z.int().min(1).max(10_000).default(1000) };
+
+/** The user has a preview in front of them and agrees to it, less the items (by id) that they unticked. */
+const seen = z.strictObject({ preview: id, unticked: z.array(id).max(1_000_000).default([]) });
+/** `yes` agrees unseen, as `--yes` does. */
+const consent = z.union([seen, z.literal('yes')]).optional();
+
+export const calls = {
+  status: call({}, status),
+  doctor: call({}, doctor),
+  scan: call({}, scan),
+  pause: call({}, (context) => setPaused(context, true)),
+  resume: call({}, (context) => setPaused(context, false)),
+
+  'chores.list': call({}, listChores),
+  'chores.script': call({ id: text }, (context, input) => scriptOf(context, input.id)),
+  'chores.check': call({ file: path }, (_, input) => checkFile(input.file)),
+  'chores.set': call({ id: text, params: z.record(text, text) }, (context, input) => setParams(context, input.id, input.params)),
+  'chores.enable': call({ id: text, consent }, (context, input) => setEnabled(context, input.id, true, input.consent)),
+  'chores.disable': call({ id: text }, (context, input) => setEnabled(context, input.id, false)),
+  /** Resolves once the dry runs have ended. */
+  'chores.preview': call({ id: text }, (context, input) => preview(context, input.id)),
+  /** Resolves as soon as the run exists. `quiet` says that the caller will put any question to the user itself. */
+  'chores.run': call({ id: text, consent, quiet: z.boolean().default(false) }, (context, input) =>
+    requestRun(context, input.id, { origin: 'user', consent: input.consent, quiet: input.quiet }),
+  ),
+
+  /** Real runs, newest first. `before` is a run's id. */
+  'runs.list': call({ since: z.iso.datetime().optional(), before: id.optional(), limit: page.limit }, listRuns),
+  'runs.show': call({ id }, (context, input) => showRun(context, input.id)),
+  'runs.wait': call({ id }, async (context, input) => {
+    await context.active.ended(input.id);
+    return showRun(context, input.id);
+  }),
+  /** In order of id, largest items first. `after` is an item's id. */
+  'runs.items': call({ id, ...page }, listItems),
+  /** Stops a run or a preview. */
+  'runs.cancel': call({ id }, (context, input) => context.active.cancel(input.id)),
+  'runs.undo': call({ id }, (context, input) => undoRun(context, input.id)),
+
+  'approvals.list': call({}, listApprovals),
+  'approvals.approve': call({ id }, (context, input) => approve(context, input.id)),
+  'approvals.deny': call({ id }, (context, input) => deny(context, input.id)),
+
+  'quarantine.list': call(page, listQuarantine),
+  /** Undoes single items, quarantined or moved. */
+  'quarantine.restore': call({ items: z.array(id).min(1).max(1_000_000) }, (context, input) => restoreItems(context, input.items)),
+  /** `through` is the newest item that the user was shown; what arrived since then stays. */
+  'quarantine.empty': call({ through: id }, (context, input) => emptyQuarantine(context, input.through)),
+
+  'keep.list': call({}, (context) => readKeepList(context.host.folders)),
+  'keep.add': call({ path }, (context, input) => changeKeepList(context, { add: [input.path] })),
+  'keep.remove': call({ path }, (context, input) => changeKeepList(context, { remove: input.path })),
+
+  /** The keys are `careful` and `first-week`, and their values `on` and `off`. */
+  'config.get': call({}, getSettings),
+  'config.set': call({ key: text, value: text }, (context, input) => setSetting(context, input.key, input.value)),
+  'notices.dismiss': call({ id }, (context, input) => dismissNotice(context, input.id)),
+};
+
+type Calls = typeof calls;
+export type CallName = keyof Calls;
+export type Input<Name extends CallName> = z.input<Calls[Name]['input']>;
+export type Output<Name extends CallName> = Awaited<ReturnType<Calls[Name]['handle']>>;

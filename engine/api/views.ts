@@ -1,0 +1,214 @@
+// The shapes that the API returns. Times are ISO strings in UTC, sizes are bytes on disk, and paths are absolute.
+import type { Colour, Verb } from '../chore/fields.ts';
+import type { Source } from '../chore/file.ts';
+import type { Kind } from '../files/measure.ts';
+import type { Cause, Origin } from '../gate/gate.ts';
+
+export type Outcome =
+  | 'running'
+  | 'done'
+  | 'failed'
+  | 'timed-out'
+  | 'cancelled'
+  | 'interrupted'
+  | 'held'
+  | 'skipped'
+  | 'awaiting-approval';
+
+export type Op = 'quarantine' | 'delete' | 'move';
+
+export interface Total {
+  count: number;
+  bytes: number;
+}
+
+/** For a preview, what would be done; for a real run, what was. */
+export interface Totals extends Record<Op, Total> {
+  /** Items that the Warden left alone and named. */
+  left: number;
+  /** Items that Undo can still bring back. */
+  undoable: number;
+  restored: number;
+}
+
+export interface Progress {
+  /** "Listing files", "Moving". */
+  step: string;
+  done: number;
+  /** 0 while unknown. */
+  total: number;
+}
+
+export interface Run {
+  id: number;
+  chore: string;
+  name: string;
+  outcome: Outcome;
+  dry: boolean;
+  origin: Origin;
+  /** Why it failed, waits or was skipped. */
+  reason?: string;
+  /** The one sentence to show when there is room for only one. */
+  summary: string;
+  receipt: string[];
+  result: Record<string, string[]>;
+  totals: Totals;
+  startedAt: string;
+  endedAt: string | null;
+  /** Only while it runs. */
+  progress?: Progress;
+}
+
+export interface RunDetail extends Run {
+  output: string;
+  /** What the script wrote to `AROMBA_REPORT`. */
+  report: string;
+}
+
+/**
+ * `planned`: a preview would act on it. `left`: left alone, for the reason in `note`. `done`: acted on.
+ * `restored`: brought back. `purged`: removed from quarantine for good. The other two last only while work is under way.
+ */
+export type ItemState = 'planned' | 'left' | 'done' | 'restoring' | 'restored' | 'purging' | 'purged';
+
+export interface Item {
+  id: number;
+  run: number;
+  op: Op;
+  state: ItemState;
+  path: string;
+  /** Where a move puts it, or where it lies in quarantine. */
+  target: string | null;
+  kind: Kind;
+  bytes: number;
+  files: number;
+  /** When it last arrived, changed or was opened; null if it was not measured. */
+  usedAt: string | null;
+  note: string | null;
+  /** It was left alone because this very path is on the keep list. */
+  kept: boolean;
+}
+
+export interface QuarantinedItem extends Item {
+  chore: string;
+  since: string;
+  /** The earliest that it can be removed. */
+  expires: string;
+}
+
+export interface Param {
+  key: string;
+  label: string;
+  /** The part of the label in brackets: "days". */
+  unit: string;
+  /** As the user would type it, with `~` for the home folder. */
+  value: string;
+  kind: 'path' | 'number' | 'text';
+}
+
+export interface ChoreView {
+  id: string;
+  name: string;
+  about: string;
+  /** Null, like `safety`, if the header is broken. */
+  verb: Verb | null;
+  /** The colour that the gate goes by, which can be stricter than the header's. */
+  safety: Colour | null;
+  /** Why it is not green, in words that follow "because". */
+  because: string | null;
+  source: Source;
+  file: string;
+  enabled: boolean;
+  next: string | null;
+  /** Errors in the file, each with its name and line. A chore that has any cannot run. */
+  problems: string[];
+  warnings: string[];
+  /** Why a valid chore cannot run here as it is set up. */
+  obstacle: { kind: 'unfit' | 'fault'; sentence: string } | null;
+  params: Param[];
+  /** "Every night". */
+  when: string;
+  /** Whether any trigger has a time, so that switching it on makes it run. */
+  scheduled: boolean;
+  /** What the cage allows, in words that follow "May". */
+  may: string;
+  /** The script changes files itself, so Undo covers only what it quarantines. */
+  writesItself: boolean;
+  /** Changes with the file and the params. */
+  fingerprint: string;
+  /** A yellow chore whose present version the user has not yet accepted in a preview. */
+  needsAcceptance: boolean;
+  /** The newest real run, which may be running or awaiting approval. */
+  lastRun: Run | null;
+  /** The newest preview, if it is of this version and no real run has followed it. */
+  preview: Run | null;
+}
+
+export interface Approval {
+  id: number;
+  chore: string;
+  name: string;
+  safety: Colour;
+  params: Record<string, string>;
+  may: string;
+  writesItself: boolean;
+  cause: Cause;
+  /** Follows "Asks because". */
+  because: string;
+  expires: string;
+  /** The run that waits for the answer. */
+  run: number;
+  /** What approving would do. */
+  preview: Run;
+}
+
+export interface Notice {
+  id: number;
+  title: string;
+  body: string;
+  at: string;
+}
+
+export interface Status {
+  state: 'fine' | 'working' | 'needs-you' | 'paused';
+  paused: boolean;
+  careful: boolean;
+  /** When the first week ends; null once it has. */
+  firstWeekEnds: string | null;
+  approvals: number;
+  /** Things to tell the user, until they are dismissed. */
+  notices: Notice[];
+  running: Run[];
+  lastRun: Run | null;
+  /** The next due time, and how many chores share it. */
+  next: { at: string; chores: number } | null;
+  enabled: number;
+  quarantine: Total;
+  home: string;
+  /** Where the user's own chores go. */
+  choresFolder: string;
+}
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+  /** The next step, if it is not ok. */
+  fix?: string;
+}
+
+export interface Restored {
+  restored: number;
+  failed: number;
+  /** What happened, for the user: the count first, then each item that got another name or stayed behind. */
+  lines: string[];
+}
+
+/** What the engine tells those who listen. */
+export type Change =
+  /** Something stored has changed: ask again for what you show. */
+  | { kind: 'state' }
+  /** Only the progress of runs and previews has moved. `run.dry` tells which. */
+  | { kind: 'progress'; run: Run }
+  /** The user clicked a notification and wants the window. */
+  | { kind: 'open' };

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { accessSync, constants } from 'node:fs';
+import { causeOf, hasCode } from '../errors.ts';
+import { raw } from '../files/raw.ts';
+import { type Colouring, colourOf } from '../gate/colour.ts';
+import { findProgram, type Host } from '../host/host.ts';
+import type { Sensitive } from '../host/sensitive.ts';
+import { joinWords, tilde } from '../words.ts';
+import { allowances, type Header } from "./fields.ts";
+import type { ChoreFile, Source } from './file.ts';
+import { type Params, resolveParams } from './params.ts';
+import { resolveTouches, type Touches } from './touches.ts';
+
+/** What stands between a valid chore and running on this machine. */
+export interface Obstacle {
+  /** `unfit` is no failure: the chore is for another machine. `fault` needs the user. */
+  kind: 'unfit' | 'fault';
+  sentence: string;
+}
+
+/** A valid chore file, joined with the user's params and this machine's paths. */
+export interface Chore extends Colouring {
+  id: string;
+  source: Source;
+  text: string;
+  hasScript: boolean;
+  header: Header;
+  params: Params;
+  touches: Touches;
+  /** The touched paths that exist. */
+  present: string[];
+  /** Covers all that an approval or an accepted preview is bound to. */
+  fingerprint: string;
+  obstacle: Obstacle | undefined;
+}
+
+function reach(path: string): 'present' | 'absent' | Error {
+  try {
+    accessSync(raw(path), constants.R_OK);
+    return 'present';
+  } catch (error) {
+    return hasCode(error, 'ENOENT', 'ENOTDIR') ? 'absent' : (error as Error);
+  }
+}
+
+function obstacleFor(header: Header, touches: Touches, present: string[], host: Host): Obstacle | undefined {
+  const unfit = (sentence: string): Obstacle => ({ kind: 'unfit', sentence });
+  if (!header.os.includes(host.os)) return unfit(`Not for this machine: it is for ${host.os === 'mac' ? 'Linux' : 'Mac'}.`);
+  const missing = header.needs.filter((program) => !findProgram(program, host));
+  if (missing.length > 0) return unfit(`Not for this machine: it needs ${joinWords(missing)}.`);
+  if (touches.problem) return { kind: 'fault', sentence: touches.problem };
+  for (const path of touches.paths.filter((each) => !present.includes(each))) {
+    const error = reach(path);
+    if (error instanceof Error) return { kind: 'fault', sentence: `${tilde(path, host.home)} cannot be read: ${causeOf(error)}.` };
+  }
+  if (touches.named.length === 0 || present.length > 0) return undefined;
+  const names = touches.named.map((path) => tilde(path, host.home));
+  return unfit(`${joinWords(names)} ${names.length === 1 ? 'does' : 'do'} not exist.`);
+}
+
+export function resolveChore(file: ChoreFile, header: Header, chosen: Params, host: Host, sensitive: Sensitive): Chore {
+  const { id, source, text, hasScript } = file;
+  const params = resolveParams(header, chosen, host);
+  const touches = resolveTouches(header, params, host);
+  const present = touches.paths.filter((path) => reach(path) === 'present');
+  return {
+    ...{ id, source, text, hasScript, header, params, touches, present },
+    ...colourOf({ header, source, touched: [...touches.named, ...touches.paths], home: host.home, sensitive }),
+    fingerprint: createHash('sha256').update(JSON.stringify([source, text, params, touches.named])).digest('hex'),
+    obstacle: obstacleFor(header, touches, present, host),
+  };
+}
+
+/** Whether the script can change files with its own hands, rather than only list them for the Warden. */
+export function writesItself({ header, touches }: Chore): boolean {
+  const allowed = allowances(header);
+  if (header.verb === 'watch' || header.writes === 'plan') return false;
+  return touches.named.length > 0 || allowed.includes('home') || allowed.includes('all');
+}
+
+export function isReadOnlyWatcher({ header, colour, touches }: Chore): boolean {
+  return colour === 'green' && header.verb === 'watch' && touches.named.length === 0;
+}

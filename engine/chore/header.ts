@@ -1,0 +1,84 @@
+import { Refusal } from '../errors.ts';
+import { FIELDS, type Header } from './fields.ts';
+import { type Entry, headerLines, type Problem } from './lines.ts';
+import { didYouMean } from './words.ts';
+
+export interface Parsed {
+  /** Undefined if there are problems. */
+  header: Header | undefined;
+  /** The name, if that much could be read. */
+  name: string | undefined;
+  hasScript: boolean;
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+type Key = keyof Header;
+type Conflict = [key: Key, message: string];
+
+const KEYS = Object.keys(FIELDS) as Key[];
+
+/** What is wrong with fields that are each fine alone. */
+function conflicts(header: Header, hasScript: boolean, core: boolean): Conflict[] {
+  const found: Conflict[] = [];
+  // A `run` chore is red until trusted, whatever its header says.
+  const red = header.safety === 'red' || header.verb === 'run';
+  for (const allowance of header.allow ?? []) {
+    const needsRed = allowance === 'home' || allowance === 'all' || (allowance === 'secrets' && !core);
+    if (needsRed && !red) found.push(['allow', `allow: ${allowance} needs safety: red, not ${header.safety}`]);
+    if (needsRed && allowance !== 'secrets' && (header.verb === 'watch' || header.writes === 'plan')) {
+      const promise = header.writes ? 'writes: plan' : 'verb: watch';
+      found.push(['allow', `allow: ${allowance} lets the script write, which ${promise} rules out`]);
+    }
+  }
+  if (header.timeout === null && !red) found.push(['timeout', `timeout: none needs safety: red, not ${header.safety}`]);
+  for (const [, name = ''] of header.touches.matchAll(/\{(\w+)\}/g)) {
+    if (Object.hasOwn(header.params, name)) continue;
+    found.push(['touches', `touches uses {${name}}, which is not a param.${didYouMean(name, Object.keys(header.params))}`]);
+  }
+  if (!hasScript && header.verb !== 'run') found.push(['verb', 'there is no script under the header']);
+  if (!hasScript && header.verb === 'run' && !Object.hasOwn(header.params, 'cmd')) {
+    found.push(['verb', 'a run chore needs a script under the header, or a param named cmd']);
+  }
+  return found;
+}
+
+export function parseHeader(text: string, core = false): Parsed {
+  const { start, entries, hasScript, problems } = headerLines(text);
+  const warnings: Problem[] = [];
+  const seen = new Map<Key, Entry>();
+  for (const entry of entries) {
+    const { line } = entry;
+    const key = KEYS.find((known) => known === entry.key);
+    const first = key && seen.get(key);
+    if (!key) warnings.push({ line, message: `unknown key "${entry.key}".${didYouMean(entry.key, KEYS)}` });
+    else if (first) problems.push({ line, message: `${key} is given twice; the first is on line ${first.line}` });
+    else seen.set(key, entry);
+  }
+
+  const values: Partial<Record<Key, unknown>> = {};
+  for (const key of start === undefined ? [] : KEYS) {
+    const field = FIELDS[key];
+    const entry = seen.get(key);
+    try {
+      // An empty `allow:` still says something: that a run chore gets nothing.
+      if ('absent' in field && (!entry || (entry.value === '' && key !== 'allow'))) values[key] = field.absent;
+      else if (entry) values[key] = field.read(entry.value, key);
+      else throw new Refusal(`the header has no ${key} line`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problems.push({ line: entry?.line ?? start ?? 1, message: error.message });
+    }
+  }
+
+  const header = values as Header;
+  const lineOf = (key: Key): number => seen.get(key)?.line ?? 1;
+  if (problems.length === 0) {
+    problems.push(...conflicts(header, hasScript, core).map(([key, message]) => ({ line: lineOf(key), message })));
+    for (const key of Object.keys(header.labels).filter((label) => !Object.hasOwn(header.params, label))) {
+      warnings.push({ line: lineOf('labels'), message: `labels names "${key}", which is not a param` });
+    }
+  }
+  problems.sort((a, b) => a.line - b.line);
+  return { header: problems.length ? undefined : header, name: header.name, hasScript, problems, warnings };
+}

@@ -1,0 +1,67 @@
+// Splitting header values. Quotes that an editor has curled count as plain ones.
+import { distance } from 'fastest-levenshtein';
+import { split } from 'shlex';
+import { Refusal } from '../errors.ts';
+
+// An apostrophe inside a word ("the user's") opens no quote.
+const QUOTED = String.raw`"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])(?:'[^']*'|‘[^’]*’)`;
+const WORD = new RegExp(String.raw`(?:${QUOTED}|\\.|\S)+`, 'gu');
+
+/** Blanks out what is quoted, so that a position found in the result is outside quotes in the original. */
+export function maskQuotes(text: string): string {
+  return text.replace(new RegExp(QUOTED, 'gu'), (quoted) => '_'.repeat(quoted.length));
+}
+
+export function unquote(word: string): string {
+  return word.replace(new RegExp(String.raw`${QUOTED}|\\(.)`, 'gu'), (all, escaped?: string) => escaped ?? all.slice(1, -1));
+}
+
+/** The words of a sentence, without the punctuation round them. Quotes keep blanks. */
+export function proseWords(text: string): string[] {
+  return (text.match(WORD) ?? []).map((word) => {
+    const bare = word.replace(/^[(`]+/, '').replace(/[,;:)`]+\.?$|(?<![./])\.$/, '');
+    return unquote(bare);
+  });
+}
+
+/** Splits at any of the separators that stands outside quotes. */
+export function listItems(text: string, separators: RegExp): string[] {
+  let at = 0;
+  const items = maskQuotes(text)
+    .split(separators)
+    .map((part) => {
+      const item = text.slice(at, at + part.length);
+      at += part.length + 1;
+      return item.trim();
+    });
+  return items.filter(Boolean);
+}
+
+/** `a=1 b="two words"`, quoted as in a shell. */
+export function pairs(field: string, text: string): Record<string, string> {
+  let words: string[];
+  try {
+    words = split(text.replace(/=“([^”]*)”/g, '="$1"').replace(/=‘([^’]*)’/g, "='$1'"));
+  } catch (error) {
+    throw new Refusal(`${field} has a quote that is never closed`, { cause: error });
+  }
+  const found = new Map<string, string>();
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    // `days = 30` arrives as three words.
+    if (words[0] === '=' && !word.includes('=')) word += words.splice(0, words[1]?.includes('=') ? 1 : 2).join('');
+    const [, key, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
+    if (key === undefined || value === undefined) {
+      throw new Refusal(`${field} must be key=value pairs, with quotes round a value that has blanks, not "${word}"`);
+    }
+    if (found.has(key)) throw new Refusal(`${field} names "${key}" twice`);
+    found.set(key, value);
+  }
+  return Object.fromEntries(found);
+}
+
+/** ` Did you mean "safety"?`, or nothing if no choice is close. */
+export function didYouMean(word: string, choices: readonly string[]): string {
+  const near = choices.filter((choice) => distance(word, choice) <= Math.max(2, word.length / 3));
+  const best = near.sort((a, b) => distance(word, a) - distance(word, b))[0];
+  return best === undefined ? '' : ` Did you mean "${best}"?`;
+}

@@ -1,0 +1,67 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { causeOf } from '../errors.ts';
+import { namesIn } from './paths.ts';
+import { raw } from './raw.ts';
+
+export type Kind = 'file' | 'folder' | 'link';
+
+export interface Measure {
+  kind: Kind;
+  bytes: number;
+  files: number;
+  /** When anything in it last arrived or changed. */
+  changedAt: number;
+  /** The same, or when a file in it was last opened, if that is later. */
+  usedAt: number;
+  /** Differs once the item has been replaced or anything in it has been written to. */
+  mark: string;
+  top: Stats;
+  /** Why the item cannot be moved safely, if it cannot. */
+  obstacle: string | undefined;
+}
+
+/** A placeholder has a length but no blocks. Small files are exempt: some filesystems keep them in the inode. */
+function isPlaceholder(path: string, stats: Stats): boolean {
+  return stats.isFile() && ((stats.blocks === 0 && stats.size > 4096) || /\.(icloud|nextcloud|owncloud)$/.test(path));
+}
+
+function kindOf(stats: Stats): Kind {
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'file';
+}
+
+/**
+ * Walks one item without opening a file, following a link or entering another drive.
+ * `counted` holds the hard links that earlier items have already been charged for.
+ */
+export function measure(path: string, counted: Set<string> = new Set()): Measure {
+  const top = lstatSync(raw(path));
+  const found = { bytes: 0, files: 0, changedAt: 0, usedAt: 0, obstacle: undefined as string | undefined };
+  let length = 0;
+  let written = 0;
+  const pending = [path];
+  for (let at = pending.pop(); at !== undefined; at = pending.pop()) {
+    try {
+      const stats = at === path ? top : lstatSync(raw(at));
+      if (stats.isDirectory() && stats.dev !== top.dev) {
+        found.obstacle ??= 'another drive is mounted in it';
+        continue;
+      }
+      // An unpacked archive has old modification times; the status-change time shows when it arrived.
+      found.changedAt = Math.max(found.changedAt, stats.mtimeMs, stats.ctimeMs);
+      // Listing a folder or reading a link moves its access time, so only a file's counts.
+      found.usedAt = Math.max(found.usedAt, found.changedAt, stats.isFile() ? stats.atimeMs : 0);
+      written = (written + Math.floor(stats.mtimeMs)) % 2 ** 48;
+      length += stats.size;
+      const link = stats.nlink > 1 && !stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
+      if (link === undefined || !counted.has(link)) found.bytes += stats.blocks * 512;
+      if (link !== undefined) counted.add(link);
+      if (isPlaceholder(at, stats)) found.obstacle ??= `it ${at === path ? 'is' : 'holds'} a cloud placeholder`;
+      if (!stats.isDirectory()) found.files += 1;
+      else for (const name of namesIn(at)) pending.push(`${at}/${name}`);
+    } catch (error) {
+      found.obstacle ??= `part of it cannot be read: ${causeOf(error)}`;
+    }
+  }
+  return { ...found, kind: kindOf(top), top, mark: `${top.ino}:${found.files}:${length}:${written}` };
+}

@@ -1,0 +1,75 @@
+import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { hasCode } from '../errors.ts';
+import { fromBytes, raw } from './raw.ts';
+
+/** Whether `path` is `folder` or lies under it. Both must be canonical. */
+export function within(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
+}
+
+/** The folders above a path, nearest first, ending with `/`. */
+export function ancestors(path: string): string[] {
+  const found: string[] = [];
+  for (let at = path; at !== dirname(at); at = dirname(at)) found.push(dirname(at));
+  return found;
+}
+
+/** Drops repeats, and paths that lie under another of the list. */
+export function outermost(paths: readonly string[]): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => !ancestors(path).some((above) => all.has(above)));
+}
+
+export function realPath(path: string): string {
+  return fromBytes(realpathSync.native(raw(path), 'buffer'));
+}
+
+/** Resolves the links in as much of an absolute path as can be reached. */
+export function canonical(path: string): string {
+  try {
+    return realPath(path);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG')) throw error;
+    return canonicalName(path);
+  }
+}
+
+/** Like `canonical`, but a link at the end stays the link. */
+export function canonicalName(path: string): string {
+  return join(canonical(dirname(path)), basename(path));
+}
+
+/** What is at a path, without following a link; undefined if nothing is. */
+export function look(path: string): Stats | undefined {
+  try {
+    return lstatSync(raw(path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+/** Like `look`, where a path that is closed to this user counts as absent. */
+export function lookIfAllowed(path: string): Stats | undefined {
+  try {
+    return look(path);
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG')) return undefined;
+    throw error;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  return readdirSync(raw(folder), 'buffer').map(fromBytes);
+}
+
+/** The names in a folder that may not exist. */
+export function namesIfAny(folder: string): string[] {
+  try {
+    return namesIn(folder);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
+    throw error;
+  }
+}

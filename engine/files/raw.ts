@@ -1,0 +1,27 @@
+// A file name is bytes, and need not be UTF-8. Each byte that is not becomes a private-use character
+// (U+EF80 to U+EFFF), so any name survives JSON and SQLite and turns back into the same bytes.
+import { isUtf8 } from 'node:buffer';
+
+const ESCAPE_BASE = 0xef00;
+const ESCAPED = /[\uef80-\uefff]/;
+
+export function fromBytes(bytes: Buffer): string {
+  const plain = bytes.toString();
+  if (isUtf8(bytes) && !ESCAPED.test(plain)) return plain;
+  let text = '';
+  for (let at = 0; at < bytes.length; ) {
+    const length = [1, 2, 3, 4].find((n) => isUtf8(bytes.subarray(at, at + n)));
+    const character = length === undefined ? undefined : bytes.toString('utf8', at, at + length);
+    const escapes = character === undefined || ESCAPED.test(character);
+    text += escapes ? String.fromCharCode(ESCAPE_BASE + bytes.readUInt8(at)) : character;
+    at += escapes ? 1 : (length ?? 1);
+  }
+  return text;
+}
+
+/** The form of a path that `node:fs` needs. */
+export function raw(path: string): string | Buffer {
+  if (!ESCAPED.test(path)) return path;
+  const parts = [...path].map((c) => (ESCAPED.test(c) ? Buffer.of(c.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(c)));
+  return Buffer.concat(parts);
+}

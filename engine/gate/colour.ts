@@ -1,0 +1,56 @@
+import { allowances, type Colour, type Header } from '../chore/fields.ts';
+import type { Source } from '../chore/file.ts';
+import { within } from '../files/paths.ts';
+import type { Sensitive } from '../host/sensitive.ts';
+import { tilde } from '../words.ts';
+
+export interface Colouring {
+  colour: Colour;
+  /** Why it is stricter than green, in words that follow "because". */
+  because: string | undefined;
+}
+
+interface Facts {
+  header: Header;
+  source: Source;
+  touched: readonly string[];
+  home: string;
+  sensitive: Sensitive;
+}
+
+function sensitiveTouch({ touched, home, sensitive }: Facts): string | undefined {
+  const kinds: [string[], string][] = [
+    [sensitive.secrets, 'where keys or passwords are kept'],
+    [sensitive.startup, 'which decides what starts when you log in'],
+    [sensitive.programs, 'where your programs are found'],
+  ];
+  for (const path of touched) {
+    if (within(home, path)) return 'it touches your whole home folder';
+    for (const [places, what] of kinds) {
+      const place = places.find((each) => within(each, path) || within(path, each));
+      if (place) return `it touches ${tilde(place, home)}, ${what}`;
+    }
+  }
+  return undefined;
+}
+
+function whyRed(facts: Facts): string | undefined {
+  const { header, source } = facts;
+  if (header.author === 'assistant') return 'the assistant wrote it';
+  if (source === 'community' || source === 'skill' || header.author === 'community') return 'someone else wrote it';
+  if (header.verb === 'run') return 'it runs a job that you have not trusted';
+  if (header.safety === 'red') return 'what it does may not be undoable';
+  return sensitiveTouch(facts);
+}
+
+/** The colour that the gate goes by: the header's, or a stricter one. */
+export function colourOf(facts: Facts): Colouring {
+  const { header, source, touched } = facts;
+  const because = whyRed(facts);
+  if (because) return { colour: 'red', because };
+  const writes = header.verb !== 'watch' && (touched.length > 0 || allowances(header).includes('home'));
+  if (header.safety === 'yellow' || (source !== 'core' && writes)) {
+    return { colour: 'yellow', because: 'it changes your files' };
+  }
+  return { colour: 'green', because: undefined };
+}

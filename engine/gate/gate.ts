@@ -1,0 +1,48 @@
+import type { Chore } from '../chore/chore.ts';
+
+export type Origin = 'user' | 'schedule';
+
+export interface GateFacts {
+  chore: Pick<Chore, 'colour' | 'because' | 'obstacle'>;
+  readOnlyWatcher: boolean;
+  origin: Origin;
+  enabled: boolean;
+  paused: boolean;
+  careful: boolean;
+  firstWeek: boolean;
+  /** This content, with these params, has passed its pair of dry runs. */
+  checked: boolean;
+  /** The user has seen and accepted a preview of this content with these params. */
+  accepted: boolean;
+  /** The user has approved this one run. */
+  approved: boolean;
+}
+
+export type Cause = 'red' | 'new' | 'careful' | 'first-week';
+
+export type Decision =
+  | { kind: 'run' }
+  /** Do the dry runs, then come back. */
+  | { kind: 'check' }
+  | { kind: 'ask'; cause: Cause; sentence: string }
+  | { kind: 'hold' | 'skip' | 'refuse'; sentence: string };
+
+function question(facts: GateFacts): Decision | undefined {
+  const { chore } = facts;
+  const ask = (cause: Cause, because: string | undefined): Decision => ({ kind: 'ask', cause, sentence: `${because}.` });
+  if (chore.colour === 'red') return ask('red', chore.because);
+  if (chore.colour === 'yellow' && !facts.accepted) return ask('new', 'you have not yet accepted a preview of this version');
+  if (facts.readOnlyWatcher) return undefined;
+  if (facts.careful) return ask('careful', 'careful mode is on');
+  return facts.firstWeek ? ask('first-week', 'this is the first week, in which every chore asks') : undefined;
+}
+
+/** Every run passes here, whoever asked for it. An `ask` sentence follows "Asks because". */
+export function gate(facts: GateFacts): Decision {
+  const { obstacle } = facts.chore;
+  if (obstacle) return { kind: obstacle.kind === 'unfit' ? 'skip' : 'refuse', sentence: obstacle.sentence };
+  if (facts.origin !== 'user' && !facts.enabled) return { kind: 'skip', sentence: 'It is switched off.' };
+  if (facts.origin !== 'user' && facts.paused) return { kind: 'hold', sentence: 'Waited: Aromba was paused.' };
+  const ask = facts.approved ? undefined : question(facts);
+  return ask ?? { kind: facts.checked ? 'run' : 'check' };
+}

@@ -1,0 +1,79 @@
+// Wording shared by the engine, the command line and the window, so it imports nothing from Node.
+import prettyBytes from 'pretty-bytes';
+import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
+
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+export function size(bytes: number): string {
+  return prettyBytes(bytes, { maximumFractionDigits: bytes >= 1e9 || String(bytes).length % 3 === 1 ? 1 : 0 });
+}
+
+export function joinWords(words: readonly string[], last: 'and' | 'or' = 'and'): string {
+  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${last} ${words.at(-1)}`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
+}
+
+const SPANS: [from: number, unit: number, noun: string][] = [
+  [730 * DAY, 365 * DAY, 'year'],
+  [60 * DAY, 30 * DAY, 'month'],
+  [2 * DAY, DAY, 'day'],
+  [HOUR, HOUR, 'hour'],
+  [MINUTE, MINUTE, 'minute'],
+];
+
+/** A length of time in its largest natural unit: "3 months". */
+export function span(milliseconds: number): string {
+  const [, unit, noun] = SPANS.find(([from]) => milliseconds >= from) ?? [0, SECOND, 'second'];
+  return count(Math.max(0, Math.round(milliseconds / unit)), noun);
+}
+
+export function clockTime(time: number): string {
+  return new Date(time).toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit' });
+}
+
+function daysBetween(from: number, to: number): number {
+  return Math.round((new Date(to).setHours(0, 0, 0, 0) - new Date(from).setHours(0, 0, 0, 0)) / DAY);
+}
+
+/** "today", "yesterday", "Mon 4 Jan". */
+export function dayName(time: number, now: number): string {
+  const near = ['yesterday', 'today', 'tomorrow'][daysBetween(now, time) + 1];
+  const year = new Date(time).getFullYear() === new Date(now).getFullYear() ? undefined : 'numeric';
+  const options = { weekday: 'short', day: 'numeric', month: 'short', year } as const;
+  return near ?? new Date(time).toLocaleDateString('en-GB', options).replace(',', '');
+}
+
+/** "tonight at 03:00", "yesterday at 17:20". */
+export function moment(time: number, now: number): string {
+  const tonight = time > now && time - now < DAY && new Date(time).getHours() < 5;
+  return `${tonight ? 'tonight' : dayName(time, now)} at ${clockTime(time)}`;
+}
+
+export function tilde(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+/**
+ * Makes a user's text safe to show on one line: control characters, which could drive a terminal, and
+ * direction marks, which could disguise a name, become visible stand-ins.
+ */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\uef80-\uefff]/gu, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
+  });
+}
+
+/** Like `printable`, for text whose lines and tabs are part of it. */
+export function printableLines(text: string): string {
+  return text.replace(/[^\n\t]+/g, printable);
+}
