@@ -1,0 +1,42 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { ErrorBoundary } from './components/error-boundary.tsx';
+import { Loaded } from './components/loaded.tsx';
+import { type Screen, Sidebar } from './components/sidebar.tsx';
+import { api } from './data/api.ts';
+import { useAnswer } from './data/calls.ts';
+import { StatusContext } from './data/status.ts';
+import { Chores } from './screens/chores/chores.tsx';
+import { Receipts } from './screens/receipts/receipts.tsx';
+import { Today } from './screens/today/today.tsx';
+
+export function App(): ReactNode {
+  const status = useAnswer('status', {});
+  const [screen, setScreen] = useState<Screen>('Today');
+  const [choreFile, setChoreFile] = useState<string>();
+
+  useEffect(() => api.subscribe((change) => change.kind === 'open' && setScreen('Today')), []);
+
+  function openChores(file?: string): void {
+    setChoreFile(file);
+    setScreen('Chores');
+  }
+
+  return (
+    <div className="app">
+      <Sidebar screen={screen} status={status.data} onGo={setScreen} />
+      <main aria-label={screen}>
+        <ErrorBoundary key={screen}>
+          <Loaded query={status}>
+            {(current) => (
+              <StatusContext value={current}>
+                {screen === 'Today' && <Today onOpenChores={openChores} />}
+                {screen === 'Chores' && <Chores file={choreFile} onSelect={setChoreFile} />}
+                {screen === 'Receipts' && <Receipts />}
+              </StatusContext>
+            )}
+          </Loaded>
+        </ErrorBoundary>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Item } from '../../engine/api/views.ts';
+import { count, size } from '../../engine/words.ts';
+import { useStatus } from '../data/status.ts';
+import { commonFolder, nameWithin, parentOf, shownPath } from '../wording/paths.ts';
+import { VirtualList } from './virtual-list.tsx';
+
+interface Parts {
+  before?: ReactNode;
+  chip?: ReactNode;
+  detail?: ReactNode;
+  after?: ReactNode;
+}
+
+interface Props {
+  label: string;
+  items: readonly Item[];
+  /** What this list shows around each item's name and size. */
+  parts(item: Item, name: string, tabIndex: number): Parts;
+}
+
+export function ItemList({ label, items, parts }: Props): ReactNode {
+  const { home } = useStatus();
+  const folder = useMemo(() => commonFolder(items), [items]);
+
+  function row(item: Item, tabIndex: number): ReactNode {
+    const name = nameWithin(folder, item.path) + (item.kind === 'folder' ? '/' : '');
+    const { before, chip, detail, after } = parts(item, name, tabIndex);
+    const destination = item.op === 'move' && item.target && placeName(`${parentOf(item.target)}/`);
+    return (
+      <div className="item">
+        {before}
+        <span className="item-name">
+          <bdi>{name}</bdi>
+          {item.kind === 'folder' && <span className="muted"> {count(item.files, 'file')}</span>}
+          {destination && <span className="muted"> to {destination}</span>} {chip}
+        </span>
+        <span className="item-detail">{detail}</span>
+        <span className="item-size">{item.state === 'left' && item.usedAt === null ? '' : size(item.bytes)}</span>
+        {after}
+      </div>
+    );
+  }
+
+  function placeName(path: string): string {
+    return (path.startsWith(`${folder}/`) && nameWithin(folder, path)) || shownPath(path, home);
+  }
+
+  if (items.length === 0) return null;
+  return (
+    <div className="card items">
+      <p className="items-folder">In {shownPath(folder || '/', home)}</p>
+      <VirtualList label={label} rows={items}>
+        {row}
+      </VirtualList>
+    </div>
+  );
+}

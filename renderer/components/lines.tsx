@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { printable } from '../../engine/words.ts';
+
+export function Lines({ lines, className = '' }: { lines: readonly string[]; className?: string }): ReactNode {
+  return lines.length > 0 && <p className={`lines ${className}`}>{lines.map(printable).join('\n')}</p>;
+}

@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+import { printableLines } from '../../engine/words.ts';
+
+export function Refusal({ error }: { error: Error | null }): ReactNode {
+  if (!error) return null;
+  return (
+    <p className="refusal" role="alert">
+      {printableLines(error.message)}
+    </p>
+  );
+}

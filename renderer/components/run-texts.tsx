@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import type { RunDetail } from '../../engine/api/views.ts';
+import { printableLines } from '../../engine/words.ts';
+import { Fold } from './fold.tsx';
+
+function FoldedText({ title, text }: { title: string; text: string }): ReactNode {
+  if (text.trim() === '') return null;
+  return (
+    <Fold title={title}>
+      <pre className="text-block">{printableLines(text)}</pre>
+    </Fold>
+  );
+}
+
+export function RunTexts({ run }: { run: RunDetail }): ReactNode {
+  return (
+    <>
+      <FoldedText title="Report" text={run.report} />
+      <FoldedText title="Output" text={run.output} />
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { Switch } from 'radix-ui';
+import type { ReactNode } from 'react';
+
+interface Props {
+  label: string;
+  on: boolean;
+  onChange(on: boolean): void;
+}
+
+export function Toggle({ label, on, onChange }: Props): ReactNode {
+  return (
+    <Switch.Root className="toggle" aria-label={label} checked={on} onCheckedChange={onChange}>
+      <Switch.Thumb className="thumb" />
+    </Switch.Root>
+  );
+}

@@ -1,0 +1,10 @@
+import type { Bridge } from '../../electron/bridge.ts';
+import { type Api, apiOver } from '../../engine/api/client.ts';
+
+declare global {
+  interface Window {
+    aromba: Bridge;
+  }
+}
+
+export const api: Api = apiOver(window.aromba.send, window.aromba.subscribe);

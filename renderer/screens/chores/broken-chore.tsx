@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { printable } from '../../../engine/words.ts';
+import { Callout } from '../../components/callout.tsx';
+import { Lines } from '../../components/lines.tsx';
+import { ReadScript } from '../../components/read-script.tsx';
+import { useStatus } from '../../data/status.ts';
+import { shownPath } from '../../wording/paths.ts';
+
+/** A script is fetched by id, so a file that shares its id could be shown the other one's text. */
+export function BrokenChore({ chore, ownsId }: { chore: ChoreView; ownsId: boolean }): ReactNode {
+  const { home } = useStatus();
+  return (
+    <section className="chore-detail" aria-label={printable(chore.name)}>
+      <header>
+        <h2>{printable(chore.name)}</h2>
+        <p className="muted">It cannot run until its file is mended. Aromba notices as soon as you save it.</p>
+      </header>
+      <Callout tone="red">
+        <Lines lines={[...chore.problems, ...chore.warnings]} />
+      </Callout>
+      <div className="actions">
+        <code className="muted">{shownPath(chore.file, home)}</code>
+        {ownsId && <ReadScript id={chore.id} name={chore.name} />}
+      </div>
+    </section>
+  );
+}

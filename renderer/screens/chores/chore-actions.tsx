@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { Button } from '../../components/button.tsx';
+import { ReadScript } from '../../components/read-script.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { useAction } from '../../data/calls.ts';
+import { acceptLabel, runLabel } from '../../wording/chores.ts';
+import type { Preview } from './use-preview.ts';
+
+interface Props {
+  chore: ChoreView;
+  preview: Preview;
+  prompted: boolean;
+}
+
+function promptFor({ obstacle }: ChoreView, label: string | undefined): string {
+  if (obstacle) return 'It is not on yet: it can be switched on once you have seen its preview.';
+  return `It is not on yet. Look through the preview, then ${label ? `press “${label}”` : 'use the switch at the top'}.`;
+}
+
+export function ChoreActions({ chore, preview, prompted }: Props): ReactNode {
+  const { id } = chore;
+  const { consent, ticked } = preview;
+  const run = useAction('chores.run');
+  const accept = useAction('chores.enable');
+  const busy = !consent || run.isPending || accept.isPending;
+  const unticked = consent?.unticked.length ?? 0;
+  const label = acceptLabel(chore, unticked);
+  const deletes = ticked.some((item) => item.op === 'delete');
+  const idle = chore.verb === 'sweep' && !chore.writesItself && ticked.length === 0;
+
+  function previewAgain(): void {
+    run.reset();
+    accept.reset();
+    preview.again();
+  }
+
+  return (
+    <div className="chore-actions">
+      {prompted && (
+        <p className="success" role="status">
+          {promptFor(chore, label)}
+        </p>
+      )}
+      {unticked > 0 && <p className="hint">What you untick joins the keep list when you press a button below.</p>}
+      <div className="actions">
+        {preview.shown?.run.outcome === 'done' && (
+          <>
+            <Button
+              look={deletes ? 'danger' : idle ? 'plain' : 'accent'}
+              busy={busy}
+              onClick={() => run.mutate({ id, consent })}
+            >
+              {runLabel(chore, ticked)}
+            </Button>
+            {label && (
+              <Button
+                data-prompted={prompted || undefined}
+                busy={busy}
+                onClick={() => accept.mutate({ id, consent }, { onSuccess: preview.accepted })}
+              >
+                {label}
+              </Button>
+            )}
+          </>
+        )}
+        {(preview.shown || preview.error) && (
+          <Button look="link" busy={preview.working} onClick={previewAgain}>
+            Preview again
+          </Button>
+        )}
+        <ReadScript id={id} name={chore.name} />
+      </div>
+      {deletes && <p className="hint">Deleting skips quarantine and cannot be undone.</p>}
+      <Refusal error={run.error ?? accept.error} />
+    </div>
+  );
+}

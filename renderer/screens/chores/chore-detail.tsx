@@ -1,0 +1,61 @@
+import { type ReactNode, useState } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { printable } from '../../../engine/words.ts';
+import { Callout } from '../../components/callout.tsx';
+import { ColourChip } from '../../components/colour-chip.tsx';
+import { Lines } from '../../components/lines.tsx';
+import { ReceiptList } from '../../components/receipt-list.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { Section } from '../../components/section.tsx';
+import { Toggle } from '../../components/toggle.tsx';
+import { useAction } from '../../data/calls.ts';
+import { ChoreActions } from './chore-actions.tsx';
+import { ChoreFacts } from './chore-facts.tsx';
+import { PreviewSection } from './preview-section.tsx';
+import type { Review } from './review.ts';
+import { usePreview } from './use-preview.ts';
+
+export function ChoreDetail({ chore, review }: { chore: ChoreView; review: Review }): ReactNode {
+  const { id, lastRun, obstacle } = chore;
+  const name = printable(chore.name);
+  const preview = usePreview(chore, review.unticked);
+  const flip = useAction(chore.enabled ? 'chores.disable' : 'chores.enable');
+  // A run that was over before the chore was opened belongs in Receipts.
+  const [earlierRun] = useState(lastRun?.endedAt ? lastRun.id : undefined);
+
+  function change(on: boolean): void {
+    if (on && preview.consent) flip.mutate({ id, consent: preview.consent }, { onSuccess: preview.accepted });
+    else if (on && review.isNeededFor(chore)) review.prompt(chore);
+    else flip.mutate({ id });
+  }
+
+  return (
+    <section className="chore-detail" aria-label={name}>
+      <header>
+        <div className="title-row">
+          <h2>{name}</h2>
+          {chore.safety && <ColourChip colour={chore.safety} />}
+          <Toggle label="Switched on" on={chore.enabled} onChange={change} />
+        </div>
+        {chore.about && <p className="muted">{printable(chore.about)}</p>}
+        <Refusal error={flip.error} />
+      </header>
+      <ChoreFacts chore={chore} />
+      {chore.warnings.length > 0 && (
+        <Callout tone="yellow">
+          <Lines lines={chore.warnings} />
+        </Callout>
+      )}
+      {obstacle && <Callout tone={obstacle.kind === 'fault' ? 'red' : 'calm'}>{printable(obstacle.sentence)}</Callout>}
+      {lastRun && lastRun.id !== earlierRun && (
+        <Section title={lastRun.endedAt ? 'Receipt' : 'This run'}>
+          <ReceiptList runs={[lastRun]} />
+        </Section>
+      )}
+      {!obstacle && lastRun?.outcome !== 'running' && (
+        <PreviewSection chore={chore} preview={preview} review={review} />
+      )}
+      <ChoreActions chore={chore} preview={preview} prompted={review.prompted && !chore.enabled} />
+    </section>
+  );
+}

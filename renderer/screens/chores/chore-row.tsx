@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { printable } from '../../../engine/words.ts';
+import { Refusal } from '../../components/refusal.tsx';
+import { Toggle } from '../../components/toggle.tsx';
+import { useAction } from '../../data/calls.ts';
+import { isBroken, statusLine } from '../../wording/chores.ts';
+import type { Review } from './review.ts';
+
+interface Props {
+  chore: ChoreView;
+  selected: boolean;
+  review: Review;
+  onSelect(file: string): void;
+}
+
+export function ChoreRow({ chore, selected, review, onSelect }: Props): ReactNode {
+  const flip = useAction(chore.enabled ? 'chores.disable' : 'chores.enable');
+  const name = printable(chore.name);
+
+  function change(on: boolean): void {
+    if (on && review.isNeededFor(chore)) {
+      review.prompt(chore);
+      onSelect(chore.file);
+    } else flip.mutate({ id: chore.id });
+  }
+
+  return (
+    <li className="chore-row" aria-label={name}>
+      <button type="button" className="chore-opener" aria-current={selected} onClick={() => onSelect(chore.file)}>
+        <strong>{name}</strong>
+        <span className={isBroken(chore) ? 'refusal' : 'muted'}>{statusLine(chore)}</span>
+      </button>
+      {!isBroken(chore) && <Toggle label={name} on={chore.enabled} onChange={change} />}
+      <Refusal error={flip.error} />
+    </li>
+  );
+}

@@ -1,0 +1,76 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { Loaded } from '../../components/loaded.tsx';
+import { Section } from '../../components/section.tsx';
+import { useAnswer } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { isBroken } from '../../wording/chores.ts';
+import { shownPath } from '../../wording/paths.ts';
+import { BrokenChore } from './broken-chore.tsx';
+import { ChoreDetail } from './chore-detail.tsx';
+import { ChoreRow } from './chore-row.tsx';
+import { grouped, matching } from './groups.ts';
+import { useReview } from './review.ts';
+
+interface Props {
+  /** The selected chore's file, since two files can claim one id. */
+  file: string | undefined;
+  onSelect(file: string): void;
+}
+
+export function Chores({ file, onSelect }: Props): ReactNode {
+  const { choresFolder, home } = useStatus();
+  const chores = useAnswer('chores.list', {});
+  const [search, setSearch] = useState('');
+  const all = chores.data ?? [];
+  const selected = all.find((chore) => chore.file === file) ?? grouped(all)[0]?.chores[0];
+  const review = useReview(selected?.file);
+
+  function list(found: ChoreView[]): ReactNode {
+    if (found.length === 0) return <p className="card empty">{search ? 'No chore matches.' : 'No chores yet.'}</p>;
+    return grouped(found).map((group) => (
+      <Section key={group.title} title={group.title}>
+        <ul className="card rows">
+          {group.chores.map((chore) => (
+            <ChoreRow
+              key={chore.file}
+              chore={chore}
+              selected={chore === selected}
+              review={review}
+              onSelect={onSelect}
+            />
+          ))}
+        </ul>
+      </Section>
+    ));
+  }
+
+  return (
+    <div className="chores">
+      <div className="chore-list">
+        <h1>Chores</h1>
+        <label className="search">
+          <Search />
+          <input
+            type="search"
+            aria-label="Search chores"
+            placeholder="Search"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
+        </label>
+        <Loaded query={chores}>{() => list(matching(all, search))}</Loaded>
+        <p className="hint">
+          Your own chores go in <code>{shownPath(choresFolder, home)}</code>
+        </p>
+      </div>
+      {selected &&
+        (isBroken(selected) ? (
+          <BrokenChore chore={selected} ownsId={!all.some((other) => other !== selected && other.id === selected.id)} />
+        ) : (
+          <ChoreDetail key={selected.file} chore={selected} review={review} />
+        ))}
+    </div>
+  );
+}

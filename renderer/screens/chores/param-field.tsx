@@ -1,0 +1,67 @@
+import { useMutation } from '@tanstack/react-query';
+import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import type { Param } from '../../../engine/api/views.ts';
+import { printable } from '../../../engine/words.ts';
+import { Button } from '../../components/button.tsx';
+import { Fact } from '../../components/fact.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { useAction } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+
+export function ParamField({ chore, param }: { chore: string; param: Param }): ReactNode {
+  const id = useId();
+  const { home } = useStatus();
+  const set = useAction('chores.set');
+  const [draft, setDraft] = useState<string>();
+
+  function discard(): void {
+    setDraft(undefined);
+    set.reset();
+  }
+
+  function save(value: string | undefined): void {
+    if (value === undefined) return;
+    if (value === param.value) discard();
+    else {
+      // The user may have typed on while it was being saved.
+      const onSuccess = (): void => setDraft((typed) => (typed === value ? undefined : typed));
+      setDraft(value);
+      set.mutate({ id: chore, params: { [param.key]: value } }, { onSuccess });
+    }
+  }
+
+  function press({ key }: KeyboardEvent): void {
+    if (key === 'Enter') save(draft);
+    if (key === 'Escape') discard();
+  }
+
+  const choose = useMutation({
+    mutationFn: () => window.aromba.chooseFolder(param.value.replace(/^~(?=\/|$)|^$/, () => home)),
+    onSuccess: (folder) => save(folder ?? undefined),
+  });
+
+  return (
+    <Fact label={<label htmlFor={id}>{printable(param.label)}</label>}>
+      <div className="param">
+        <input
+          id={id}
+          className={param.kind}
+          inputMode={param.kind === 'number' ? 'numeric' : 'text'}
+          spellCheck={false}
+          aria-invalid={set.isError}
+          value={draft ?? param.value}
+          onChange={(event) => setDraft(event.target.value)}
+          onBlur={() => save(draft)}
+          onKeyDown={press}
+        />
+        {param.unit && <span>{printable(param.unit)}</span>}
+        {param.kind === 'path' && (
+          <Button busy={choose.isPending} onClick={() => choose.mutate()}>
+            Choose…
+          </Button>
+        )}
+      </div>
+      <Refusal error={set.error ?? choose.error} />
+    </Fact>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import type { ChoreView, RunDetail } from '../../../engine/api/views.ts';
+import { count, size } from '../../../engine/words.ts';
+import { Callout } from '../../components/callout.tsx';
+import { Lines } from '../../components/lines.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { RunProgress } from '../../components/run-progress.tsx';
+import { RunTexts } from '../../components/run-texts.tsx';
+import { Section } from '../../components/section.tsx';
+import { WritesItself } from '../../components/writes-itself.tsx';
+import { hasFailed, hasItems, previewLines } from '../../wording/runs.ts';
+import { isTickable, PreviewItems } from './preview-items.tsx';
+import type { Review } from './review.ts';
+import type { Preview } from './use-preview.ts';
+
+function tally({ shown, ticked }: Preview): string {
+  const all = shown?.items.filter(isTickable).length ?? 0;
+  const bytes = ticked.reduce((total, item) => total + item.bytes, 0);
+  return all > 0 ? `${ticked.length.toLocaleString('en')} of ${count(all, 'item')} · ${size(bytes)}` : '';
+}
+
+function Verdict({ run }: { run: RunDetail }): ReactNode {
+  if (run.outcome === 'done')
+    return <Lines lines={previewLines(run)} className={hasItems(run) ? 'hint' : 'card padded'} />;
+  return (
+    <Callout tone={hasFailed(run) ? 'red' : 'calm'}>
+      <Lines lines={[run.summary, ...run.receipt.filter((line) => !run.summary.includes(line))]} />
+    </Callout>
+  );
+}
+
+interface Props {
+  chore: ChoreView;
+  preview: Preview;
+  review: Review;
+}
+
+export function PreviewSection({ chore, preview, review }: Props): ReactNode {
+  const { shown } = preview;
+  return (
+    <Section title="Preview: nothing has been changed" aside={<output className="muted">{tally(preview)}</output>}>
+      {preview.working && (
+        <div className="card padded">
+          <RunProgress run={chore.preview} />
+        </div>
+      )}
+      <Refusal error={preview.error} />
+      {shown && (
+        <>
+          <PreviewItems items={shown.items} review={review} onReleased={preview.again} />
+          <Verdict run={shown.run} />
+          <RunTexts run={shown.run} />
+        </>
+      )}
+      {chore.writesItself && <WritesItself />}
+    </Section>
+  );
+}

@@ -1,0 +1,56 @@
+import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import type { ChoreView, Item, RunDetail } from '../../../engine/api/views.ts';
+import { api } from '../../data/api.ts';
+import { ON_REQUEST } from '../../data/cache.ts';
+import { loadItems } from '../../data/items.ts';
+
+interface Consent {
+  preview: number;
+  unticked: number[];
+}
+
+export interface Preview {
+  /** The last one stays on screen while the next is made. */
+  shown: { run: RunDetail; items: Item[] } | undefined;
+  error: Error | null;
+  working: boolean;
+  ticked: Item[];
+  /** Present only while a successful, current preview is on screen with all of its items. */
+  consent: Consent | undefined;
+  again(): void;
+  /** Accepting puts the unticked items on the keep list, which the preview then has to show. */
+  accepted(): void;
+}
+
+export function usePreview(chore: ChoreView, untickedPaths: ReadonlySet<string>): Preview {
+  const { id, fingerprint, lastRun } = chore;
+  const possible = !chore.obstacle && lastRun?.outcome !== 'running';
+  const query = useQuery({
+    ...ON_REQUEST,
+    // A run or an undo changes the files, and a run spends the preview.
+    queryKey: ['chores.preview', id, fingerprint, lastRun?.id, lastRun?.outcome, lastRun?.totals.restored],
+    async queryFn() {
+      const run = await api.call('chores.preview', { id });
+      return { run, items: run.outcome === 'done' ? await loadItems(run.id) : [] };
+    },
+    enabled: possible,
+    structuralSharing: false,
+    gcTime: 0,
+  });
+  const shown = possible && !query.error ? query.data : undefined;
+  const { ticked = [], unticked = [] } = useMemo(() => {
+    const planned = shown?.items.filter((item) => item.state === 'planned') ?? [];
+    return Object.groupBy(planned, (item) => (untickedPaths.has(item.path) ? 'unticked' : 'ticked'));
+  }, [shown, untickedPaths]);
+  const usable = shown?.run.outcome === 'done' && !query.isFetching;
+  return {
+    shown,
+    error: query.error,
+    working: query.isFetching,
+    ticked,
+    consent: usable ? { preview: shown.run.id, unticked: unticked.map((item) => item.id) } : undefined,
+    again: () => void query.refetch(),
+    accepted: () => void (unticked.length > 0 && query.refetch()),
+  };
+}

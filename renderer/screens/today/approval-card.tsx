@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { Approval } from '../../../engine/api/views.ts';
+import { printable, printableLines, span, tilde } from '../../../engine/words.ts';
+import { ColourChip } from '../../components/colour-chip.tsx';
+import { Fact } from '../../components/fact.tsx';
+import { Fold } from '../../components/fold.tsx';
+import { Lines } from '../../components/lines.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { ReadScript } from '../../components/read-script.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { RunItems } from '../../components/run-items.tsx';
+import { RunTexts } from '../../components/run-texts.tsx';
+import { WritesItself } from '../../components/writes-itself.tsx';
+import { useAnswer } from '../../data/calls.ts';
+import { useNow } from '../../data/now.ts';
+import { useStatus } from '../../data/status.ts';
+import { hasItems, previewLines } from '../../wording/runs.ts';
+
+interface Props {
+  approval: Approval;
+  error: Error | null;
+  /** The buttons that answer it. */
+  children: ReactNode;
+}
+
+export function ApprovalCard({ approval, error, children }: Props): ReactNode {
+  const now = useNow();
+  const { home } = useStatus();
+  const { preview } = approval;
+  const detail = useAnswer('runs.show', { id: preview.id });
+  const title = `${printable(approval.name)} wants to run`;
+  return (
+    <article className="card padded" aria-label={title}>
+      <div className="title-row">
+        <h2>{title}</h2>
+        <ColourChip colour={approval.safety} />
+        <span className="muted">expires in {span(Date.parse(approval.expires) - now)}</span>
+      </div>
+      <dl className="facts">
+        {Object.entries(approval.params).map(([key, value]) => (
+          <Fact key={key} label={printable(key)}>
+            {value === '' ? <span className="muted">empty</span> : <code>{printableLines(tilde(value, home))}</code>}
+          </Fact>
+        ))}
+        <Fact label="May">{printable(approval.may)}</Fact>
+        <Fact label="Asks because">{printable(approval.because)}</Fact>
+        <Fact label="Preview">
+          <Lines lines={previewLines(preview)} />
+          {hasItems(preview) && (
+            <Fold title="Items">
+              <RunItems run={preview} />
+            </Fold>
+          )}
+          <Loaded query={detail}>{(run) => <RunTexts run={run} />}</Loaded>
+        </Fact>
+      </dl>
+      {approval.writesItself && <WritesItself />}
+      <div className="actions">
+        {children}
+        <ReadScript id={approval.chore} name={approval.name} />
+      </div>
+      <Refusal error={error} />
+    </article>
+  );
+}

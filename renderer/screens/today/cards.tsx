@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import type { Check, Notice } from '../../../engine/api/views.ts';
+import { moment, printable, printableLines } from '../../../engine/words.ts';
+import { Button } from '../../components/button.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { useAction } from '../../data/calls.ts';
+import { useNow } from '../../data/now.ts';
+
+export function NoticeCard({ notice }: { notice: Notice }): ReactNode {
+  const now = useNow();
+  const dismiss = useAction('notices.dismiss');
+  return (
+    <article className="card padded" aria-label={printable(notice.title)}>
+      <div className="title-row">
+        <h2>{printable(notice.title)}</h2>
+        <span className="muted">{moment(Date.parse(notice.at), now)}</span>
+      </div>
+      <p className="lines">{printableLines(notice.body)}</p>
+      <div className="actions">
+        <Button busy={dismiss.isPending} onClick={() => dismiss.mutate({ id: notice.id })}>
+          Got it
+        </Button>
+      </div>
+      <Refusal error={dismiss.error} />
+    </article>
+  );
+}
+
+export function CageFault({ check, busy, onCheck }: { check: Check; busy: boolean; onCheck(): void }): ReactNode {
+  const title = 'No chore can run until its cage can be built';
+  return (
+    <article className="card padded" aria-label={title}>
+      <h2>{title}</h2>
+      <p className="lines">{printableLines(check.detail)}</p>
+      {check.fix && <p className="text-block">{printableLines(check.fix)}</p>}
+      <div className="actions">
+        <Button busy={busy} onClick={onCheck}>
+          Check again
+        </Button>
+      </div>
+    </article>
+  );
+}

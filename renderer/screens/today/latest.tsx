@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { clockTime, dayName } from '../../../engine/words.ts';
+import { Loaded } from '../../components/loaded.tsx';
+import { ReceiptList } from '../../components/receipt-list.tsx';
+import { Section } from '../../components/section.tsx';
+import { useAnswer } from '../../data/calls.ts';
+import { useNow } from '../../data/now.ts';
+import { useStatus } from '../../data/status.ts';
+
+const SHOWN = 6;
+
+export function Latest(): ReactNode {
+  const now = useNow();
+  const { approvals, running } = useStatus();
+  const latest = useAnswer('runs.list', { limit: 100 });
+
+  function timeOf(time: number): string {
+    const day = dayName(time, now);
+    return day === 'today' ? clockTime(time) : day;
+  }
+
+  return (
+    <Loaded query={latest}>
+      {(runs) => {
+        const ended = runs.filter((run) => run.endedAt !== null).slice(0, SHOWN);
+        if (ended.length === 0 && approvals + running.length > 0) return null;
+        return (
+          <Section title="Latest receipts">
+            {ended.length > 0 ? (
+              <ReceiptList runs={ended} timeOf={timeOf} />
+            ) : (
+              <p className="card empty">No receipts yet. The first run will leave one here.</p>
+            )}
+          </Section>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,68 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { DAY, iso } from '../../../engine/time.ts';
+import { Loaded } from '../../components/loaded.tsx';
+import { ReceiptList } from '../../components/receipt-list.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { Section } from '../../components/section.tsx';
+import { api } from '../../data/api.ts';
+import { ON_REQUEST } from '../../data/cache.ts';
+import { useAnswer } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { headline, lastDay } from '../../wording/today.ts';
+import { Approvals } from './approvals.tsx';
+import { CageFault, NoticeCard } from './cards.tsx';
+import { ChoreProblems } from './chore-problems.tsx';
+import { Latest } from './latest.tsx';
+import { Suggestions } from './suggestions.tsx';
+
+function LastDay(): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ['runs.list', 'last day'],
+    queryFn: () => api.call('runs.list', { since: iso(Date.now() - DAY), limit: 10_000 }),
+  });
+  return error ? <Refusal error={error} /> : <p className="muted">{data ? lastDay(data) : '\u00a0'}</p>;
+}
+
+export function Today({ onOpenChores }: { onOpenChores(file?: string): void }): ReactNode {
+  const status = useStatus();
+  const chores = useAnswer('chores.list', {});
+  const doctor = useQuery({ ...ON_REQUEST, queryKey: ['doctor'], queryFn: () => api.call('doctor', {}), gcTime: 0 });
+  const faults = doctor.data?.filter((check) => check.name === 'Cage' && !check.ok) ?? [];
+  const running = status.running.filter((run) => !run.dry);
+  const newcomer = status.enabled === 0 && !status.lastRun;
+  return (
+    <div className="page">
+      <header>
+        <h1>{headline(status, faults.length)}</h1>
+        {newcomer ? (
+          <p className="muted">Nothing is switched on, and nothing changes until you say so.</p>
+        ) : (
+          <LastDay />
+        )}
+      </header>
+      <Refusal error={doctor.error} />
+      {faults.map((check) => (
+        <CageFault key={check.detail} check={check} busy={doctor.isFetching} onCheck={() => doctor.refetch()} />
+      ))}
+      <Approvals />
+      {status.notices.map((notice) => (
+        <NoticeCard key={notice.id} notice={notice} />
+      ))}
+      {running.length > 0 && (
+        <Section title="Running now">
+          <ReceiptList runs={running} />
+        </Section>
+      )}
+      <Loaded query={chores}>
+        {(all) => (
+          <>
+            <ChoreProblems chores={all} onOpen={onOpenChores} />
+            {status.enabled === 0 && faults.length === 0 && <Suggestions chores={all} onOpen={onOpenChores} />}
+          </>
+        )}
+      </Loaded>
+      {!newcomer && <Latest />}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ChoreView, Item, Run, Totals } from '../../engine/api/views.ts';
+import { capitalise, count, joinWords, printable, size } from '../../engine/words.ts';
+import { actedOn, hasFailed, isUndone } from './runs.ts';
+
+export function isBroken(chore: ChoreView): boolean {
+  return chore.problems.length > 0;
+}
+
+function figures({ quarantine, move, delete: deleted }: Totals, moved: string, freed: string): string {
+  return joinWords([
+    ...(quarantine.count + move.count > 0 ? [`${moved} ${size(quarantine.bytes + move.bytes)}`] : []),
+    ...(deleted.count > 0 ? [`${freed} ${size(deleted.bytes)}`] : []),
+  ]);
+}
+
+function lastTime(run: Run): string {
+  if (isUndone(run)) return 'undone';
+  if (hasFailed(run)) return 'failed last time';
+  return run.outcome === 'held' ? 'had to wait' : figures(run.totals, 'moved', 'freed');
+}
+
+export function wouldTidy({ preview }: ChoreView): boolean {
+  return preview?.outcome === 'done' && actedOn(preview.totals) > 0;
+}
+
+export function statusLine(chore: ChoreView): string {
+  const { lastRun, preview, obstacle, enabled } = chore;
+  if (isBroken(chore)) return printable(chore.problems[0] ?? '');
+  if (obstacle) return printable(obstacle.sentence);
+  if (lastRun?.outcome === 'running') return 'Running…';
+  if (lastRun?.outcome === 'awaiting-approval') return 'Waiting for your answer';
+  if (enabled && chore.needsAcceptance) return 'Waiting for you to see its preview';
+  if (!enabled && preview && wouldTidy(chore)) return capitalise(figures(preview.totals, 'would move', 'would free'));
+  const [firstTrigger] = chore.when.split(', ');
+  return [enabled || !chore.scheduled ? firstTrigger : 'Off', lastRun && lastTime(lastRun)].filter(Boolean).join(' · ');
+}
+
+export function runLabel(chore: ChoreView, ticked: Item[]): string {
+  if (chore.safety === 'red') return 'Run once';
+  const deleted = ticked.filter((item) => item.op === 'delete').length;
+  const moved = ticked.length - deleted;
+  const deeds = [moved > 0 && `move ${count(moved, 'item')}`, deleted > 0 && `delete ${count(deleted, 'item')}`];
+  return `${capitalise(joinWords(deeds.filter((deed) => deed !== false))) || 'Run'} now`;
+}
+
+/** The button that agrees to a preview without running it, if there is anything to agree to. */
+export function acceptLabel(chore: ChoreView, unticked: number): string | undefined {
+  if (chore.enabled && chore.needsAcceptance) return 'Accept this version';
+  if (chore.enabled) return unticked > 0 ? `Always keep ${count(unticked, 'item')}` : undefined;
+  if (!chore.scheduled) return undefined;
+  return /^every night/i.test(chore.when) ? 'Turn on nightly' : 'Turn on';
+}

@@ -1,0 +1,34 @@
+import type { Run, Totals } from '../../engine/api/views.ts';
+import { count, printable } from '../../engine/words.ts';
+
+export function actedOn({ quarantine, move, delete: deleted }: Totals): number {
+  return quarantine.count + move.count + deleted.count;
+}
+
+export function hasItems({ totals }: Run): boolean {
+  return actedOn(totals) + totals.left > 0;
+}
+
+export function hasFailed({ outcome }: Run): boolean {
+  return outcome === 'failed' || outcome === 'timed-out';
+}
+
+export function isUndone({ totals }: Run): boolean {
+  return totals.restored > 0 && totals.restored === actedOn(totals);
+}
+
+/** The engine's summary tells what happened at the time; this adds what has been taken back since. */
+export function summaryOf(run: Run): string {
+  const { restored } = run.totals;
+  if (isUndone(run)) return `Undone: ${count(restored, 'item')} put back.`;
+  return printable(run.summary) + (restored > 0 ? ` ${count(restored, 'item')} put back since.` : '');
+}
+
+export function linesOf({ reason, receipt }: Run): string[] {
+  return reason && !receipt.includes(reason) ? [reason, ...receipt] : receipt;
+}
+
+export function previewLines({ receipt, summary, result }: Run): string[] {
+  const commands = (result.do ?? []).map((command) => `Would ask to run outside its cage: ${command}`);
+  return [...(receipt.length > 0 ? receipt : [summary]), ...commands];
+}

@@ -1,0 +1,40 @@
+import type { Run, Status } from '../../engine/api/views.ts';
+import { count, joinWords, size } from '../../engine/words.ts';
+import { hasFailed, isUndone } from './runs.ts';
+
+export function waitingFor({ approvals, notices }: Status): number {
+  return approvals + notices.length;
+}
+
+export function headline(status: Status, faults: number): string {
+  const needs = waitingFor(status) + faults;
+  if (needs > 0) return needs === 1 ? 'One thing needs you' : `${needs} things need you`;
+  if (status.paused) return 'Paused';
+  if (status.running.length > 0) return 'At work';
+  if (status.lastRun && hasFailed(status.lastRun)) return 'The last run failed';
+  return status.enabled === 0 && !status.lastRun ? 'Welcome to Aromba' : 'All is well';
+}
+
+export function lastDay(runs: Run[]): string {
+  const standing = runs.filter((run) => !isUndone(run));
+  const sum = (figure: (run: Run) => number): number => standing.reduce((total, run) => total + figure(run), 0);
+  const freed = sum(({ totals }) => totals.delete.bytes);
+  const quarantined = sum(({ totals }) => totals.quarantine.bytes);
+  const filed = sum(({ totals }) => totals.move.count);
+  const deeds = [
+    freed > 0 && `freed ${size(freed)}`,
+    quarantined > 0 && `moved ${size(quarantined)} to quarantine`,
+    filed > 0 && `filed ${count(filed, 'item')} in other folders`,
+  ].filter((deed) => deed !== false);
+  const failed = runs.filter(hasFailed).length;
+  const undone = runs.length - standing.length;
+  const done = standing.filter((run) => run.outcome === 'done').length;
+  if (deeds.length === 0 && done > 0) deeds.push(`finished ${count(done, 'run')}`);
+
+  const sentences = [
+    deeds.length > 0 && `In the last 24 hours Aromba ${joinWords(deeds)}.`,
+    failed > 0 && `${count(failed, 'run')} failed.`,
+    undone > 0 && `You undid ${count(undone, 'run')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || 'Nothing has run in the last 24 hours.';
+}
