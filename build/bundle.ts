@@ -1,0 +1,72 @@
+// Builds dist/ from the sources. It says nothing unless something is wrong.
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { build, type InlineConfig, type Rolldown } from 'vite';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+
+/** Electron provides the first; the other two find native files beside their own. */
+const UNBUNDLED = ['electron', 'better-sqlite3', 'node-notifier'];
+
+const common: InlineConfig = { configFile: false, envDir: false, publicDir: false, logLevel: 'warn' };
+
+function forNode(entry: string, outDir: string, output: Rolldown.OutputOptions): InlineConfig {
+  return {
+    ...common,
+    root,
+    ssr: { noExternal: true, external: UNBUNDLED },
+    build: { ssr: entry, outDir, emptyOutDir: false, target: 'node24', minify: false, rolldownOptions: { output } },
+  };
+}
+
+/** Each program is a build of its own, so that none loads another's libraries by way of a shared chunk. */
+function program(name: string, entry: string, outDir: string): InlineConfig {
+  return forNode(entry, outDir, { format: 'es', entryFileNames: `${name}.js`, chunkFileNames: `${name}-[name].js` });
+}
+
+/** A sandboxed preload can load neither an ES module nor a second file. */
+function preload(outDir: string): InlineConfig {
+  return forNode('electron/preload.ts', outDir, { format: 'cjs', entryFileNames: 'preload.cjs', codeSplitting: false });
+}
+
+/** Nothing is inlined, so that the page's content security policy can allow its own files only. */
+function page(outDir: string): InlineConfig {
+  return {
+    ...common,
+    root: join(root, 'renderer'),
+    base: './',
+    plugins: [react()],
+    build: {
+      outDir: join(outDir, 'renderer'),
+      emptyOutDir: false,
+      target: 'esnext',
+      minify: false,
+      assetsInlineLimit: 0,
+      modulePreload: { polyfill: false },
+      // The page is read from the disk, not downloaded.
+      chunkSizeWarningLimit: Number.POSITIVE_INFINITY,
+      reportCompressedSize: false,
+    },
+  };
+}
+
+// The caller's NODE_ENV must not choose React's development build.
+process.env.NODE_ENV = 'production';
+
+// Built aside and then swapped in, so that a failed build leaves the last good one whole.
+mkdirSync(join(root, '.tools'), { recursive: true });
+const scratch = mkdtempSync(join(root, '.tools', 'bundle-'));
+try {
+  const next = join(scratch, 'next');
+  await build(program('main', 'electron/main.ts', next));
+  await build(program('cli', 'engine/cli/main.ts', next));
+  await build(program('worker', 'engine/worker/main.ts', next));
+  await build(preload(next));
+  await build(page(next));
+  if (existsSync(dist)) renameSync(dist, join(scratch, 'previous'));
+  renameSync(next, dist);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
