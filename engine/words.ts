@@ -77,3 +77,13 @@ export function printable(text: string): string {
 export function printableLines(text: string): string {
   return text.replace(/[^\n\t]+/g, printable);
 }
+
+/** A colour always comes with its words. */
+export const COLOUR_WORDS = { green: 'Runs by itself', yellow: 'Can be undone', red: 'Asks first' };
+
+export const STATE_WORDS = {
+  fine: 'All is well',
+  working: 'Working',
+  'needs-you': 'Something needs you',
+  paused: 'Paused',
+};

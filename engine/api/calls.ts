@@ -25,7 +25,10 @@ function call<Shape extends z.ZodRawShape, Result>(
   return { input: z.strictObject(shape), handle };
 }
 
-const text = z.string().max(100_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
+const text = z
+  .string()
+  .max(100_000)
+  .regex(/^[^\0]*$/, 'must not hold a NUL character');
 const path = text.startsWith('/', 'must be a full path');
 const id = z.int().positive();
 const page = { after: z.int().nonnegative().default(0), limit: z.int().min(1).max(10_000).default(1000) };
@@ -45,7 +48,9 @@ export const calls = {
   'chores.list': call({}, listChores),
   'chores.script': call({ id: text }, (context, input) => scriptOf(context, input.id)),
   'chores.check': call({ file: path }, (_, input) => checkFile(input.file)),
-  'chores.set': call({ id: text, params: z.record(text, text) }, (context, input) => setParams(context, input.id, input.params)),
+  'chores.set': call({ id: text, params: z.record(text, text) }, (context, input) =>
+    setParams(context, input.id, input.params),
+  ),
   'chores.enable': call({ id: text, consent }, (context, input) => setEnabled(context, input.id, true, input.consent)),
   'chores.disable': call({ id: text }, (context, input) => setEnabled(context, input.id, false)),
   /** Resolves once the dry runs have ended. */
@@ -74,7 +79,9 @@ export const calls = {
 
   'quarantine.list': call(page, listQuarantine),
   /** Undoes single items, quarantined or moved. */
-  'quarantine.restore': call({ items: z.array(id).min(1).max(1_000_000) }, (context, input) => restoreItems(context, input.items)),
+  'quarantine.restore': call({ items: z.array(id).min(1).max(1_000_000) }, (context, input) =>
+    restoreItems(context, input.items),
+  ),
   /** `through` is the newest item that the user was shown; what arrived since then stays. */
   'quarantine.empty': call({ through: id }, (context, input) => emptyQuarantine(context, input.through)),
 
@@ -83,7 +90,7 @@ export const calls = {
   'keep.remove': call({ path }, (context, input) => changeKeepList(context, { remove: input.path })),
 
   /** The keys are `careful` and `first-week`, and their values `on` and `off`. */
-  'config.get': call({}, getSettings),
+  'config.get': call({ key: text.optional() }, (context, input) => getSettings(context, input.key)),
   'config.set': call({ key: text, value: text }, (context, input) => setSetting(context, input.key, input.value)),
   'notices.dismiss': call({ id }, (context, input) => dismissNotice(context, input.id)),
 };

@@ -14,13 +14,14 @@ export interface Api {
 /** Unchecked on the way in: the engine validates the name and the input. */
 export type Send = (name: unknown, input: unknown) => Promise<Reply>;
 
-export function apiOver(send: Send, subscribe: Api['subscribe']): Api {
-  return {
-    subscribe,
-    async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-      const reply = await send(name, input);
-      if (!reply.ok) throw new Error(reply.error);
-      return reply.value as Output<Name>;
-    },
+export function callOver(send: Send): Api['call'] {
+  return async <Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> => {
+    const reply = await send(name, input);
+    if (!reply.ok) throw new Error(reply.error);
+    return reply.value as Output<Name>;
   };
+}
+
+export function apiOver(send: Send, subscribe: Api['subscribe']): Api {
+  return { call: callOver(send), subscribe };
 }

@@ -5,15 +5,7 @@ import type { Kind } from '../files/measure.ts';
 import type { Cause, Origin } from '../gate/gate.ts';
 
 export type Outcome =
-  | 'running'
-  | 'done'
-  | 'failed'
-  | 'timed-out'
-  | 'cancelled'
-  | 'interrupted'
-  | 'held'
-  | 'skipped'
-  | 'awaiting-approval';
+  'running' | 'done' | 'failed' | 'timed-out' | 'cancelled' | 'interrupted' | 'held' | 'skipped' | 'awaiting-approval';
 
 export type Op = 'quarantine' | 'delete' | 'move';
 

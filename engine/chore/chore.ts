@@ -6,7 +6,7 @@ import { type Colouring, colourOf } from '../gate/colour.ts';
 import { findProgram, type Host } from '../host/host.ts';
 import type { Sensitive } from '../host/sensitive.ts';
 import { joinWords, tilde } from '../words.ts';
-import { allowances, type Header } from "./fields.ts";
+import { allowances, type Header } from './fields.ts';
 import type { ChoreFile, Source } from './file.ts';
 import { type Params, resolveParams } from './params.ts';
 import { resolveTouches, type Touches } from './touches.ts';
@@ -45,13 +45,15 @@ function reach(path: string): 'present' | 'absent' | Error {
 
 function obstacleFor(header: Header, touches: Touches, present: string[], host: Host): Obstacle | undefined {
   const unfit = (sentence: string): Obstacle => ({ kind: 'unfit', sentence });
-  if (!header.os.includes(host.os)) return unfit(`Not for this machine: it is for ${host.os === 'mac' ? 'Linux' : 'Mac'}.`);
+  if (!header.os.includes(host.os))
+    return unfit(`Not for this machine: it is for ${host.os === 'mac' ? 'Linux' : 'Mac'}.`);
   const missing = header.needs.filter((program) => !findProgram(program, host));
   if (missing.length > 0) return unfit(`Not for this machine: it needs ${joinWords(missing)}.`);
   if (touches.problem) return { kind: 'fault', sentence: touches.problem };
   for (const path of touches.paths.filter((each) => !present.includes(each))) {
     const error = reach(path);
-    if (error instanceof Error) return { kind: 'fault', sentence: `${tilde(path, host.home)} cannot be read: ${causeOf(error)}.` };
+    if (error instanceof Error)
+      return { kind: 'fault', sentence: `${tilde(path, host.home)} cannot be read: ${causeOf(error)}.` };
   }
   if (touches.named.length === 0 || present.length > 0) return undefined;
   const names = touches.named.map((path) => tilde(path, host.home));
@@ -66,7 +68,9 @@ export function resolveChore(file: ChoreFile, header: Header, chosen: Params, ho
   return {
     ...{ id, source, text, hasScript, header, params, touches, present },
     ...colourOf({ header, source, touched: [...touches.named, ...touches.paths], home: host.home, sensitive }),
-    fingerprint: createHash('sha256').update(JSON.stringify([source, text, params, touches.named])).digest('hex'),
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([source, text, params, touches.named]))
+      .digest('hex'),
     obstacle: obstacleFor(header, touches, present, host),
   };
 }

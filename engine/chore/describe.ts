@@ -13,7 +13,9 @@ export function mayInWords({ header, touches }: Chore, home: string): string {
     allowed.includes('secrets') && 'read your keys',
     allowed.includes('processes') && 'see your other programs',
   ].filter((extra) => extra !== false);
-  const first = places.length ? `change ${joinWords(places)}${allowed.includes('home') ? '' : ' only'}` : 'read, but change nothing';
+  const first = places.length
+    ? `change ${joinWords(places)}${allowed.includes('home') ? '' : ' only'}`
+    : 'read, but change nothing';
   const rest = [extras.length > 0 && `it may ${joinWords(extras)}.`, !allowed.includes('network') && 'no network.'];
   return [`${first}.`, ...rest.filter((part) => part !== false).map(capitalise)].join(' ');
 }

@@ -34,7 +34,10 @@ function conflicts(header: Header, hasScript: boolean, core: boolean): Conflict[
   if (header.timeout === null && !red) found.push(['timeout', `timeout: none needs safety: red, not ${header.safety}`]);
   for (const [, name = ''] of header.touches.matchAll(/\{(\w+)\}/g)) {
     if (Object.hasOwn(header.params, name)) continue;
-    found.push(['touches', `touches uses {${name}}, which is not a param.${didYouMean(name, Object.keys(header.params))}`]);
+    found.push([
+      'touches',
+      `touches uses {${name}}, which is not a param.${didYouMean(name, Object.keys(header.params))}`,
+    ]);
   }
   if (!hasScript && header.verb !== 'run') found.push(['verb', 'there is no script under the header']);
   if (!hasScript && header.verb === 'run' && !Object.hasOwn(header.params, 'cmd')) {

@@ -33,7 +33,12 @@ function withoutComment(key: string, value: string): string {
 }
 
 export function headerLines(text: string): HeaderLines {
-  const lines = text.split('\n').map((line) => line.replace(/[\u00a0\u202f]/g, ' ').replaceAll('\u200b', '').trim());
+  const lines = text.split('\n').map((line) =>
+    line
+      .replace(/[\u00a0\u202f]/g, ' ')
+      .replaceAll('\u200b', '')
+      .trim(),
+  );
   const broken = (line: number, message: string): HeaderLines => {
     return { start: undefined, entries: [], hasScript: false, problems: [{ line, message }] };
   };

@@ -35,7 +35,9 @@ function matchesIn(folder: string, segment: string): string[] {
 function expand(pattern: string): string[] {
   let paths = ['/'];
   for (const segment of pattern.split('/')) {
-    paths = paths.flatMap((path) => (segment.includes(STAR) ? matchesIn(path, segment) : canonical(join(path, segment))));
+    paths = paths.flatMap((path) =>
+      segment.includes(STAR) ? matchesIn(path, segment) : canonical(join(path, segment)),
+    );
   }
   return paths;
 }
@@ -45,7 +47,9 @@ const trimmed = (path: string): string => normalize(path).replace(/(?<=.)\/$/, '
 /** A path equal to a param's default is that param. */
 function asTemplate(word: string, header: Header, host: Host): string {
   const same = ([key, value]: [string, string]): boolean =>
-    looksLikePath(key, value) && !value.includes('*') && trimmed(expandHome(value, host)) === trimmed(expandHome(word, host));
+    looksLikePath(key, value) &&
+    !value.includes('*') &&
+    trimmed(expandHome(value, host)) === trimmed(expandHome(word, host));
   const param = Object.entries(header.params).find(same)?.[0];
   return param === undefined ? word : `{${param}}`;
 }
@@ -61,7 +65,8 @@ function paramProblem(word: string, header: Header, params: Params, host: Host):
   }
   const key = /^\{(\w+)\}[/*]*$/.exec(word)?.[1];
   const value = key === undefined ? '' : (params[key] ?? '');
-  if (key === undefined || header.verb !== 'sweep' || !value.startsWith('/') || !within(host.home, value)) return undefined;
+  if (key === undefined || header.verb !== 'sweep' || !value.startsWith('/') || !within(host.home, value))
+    return undefined;
   const what = value === host.home ? 'your home folder' : `${value}, which holds your home folder`;
   return `${header.labels[key] ?? key} is ${what}. Choose a folder inside it.`;
 }

@@ -13,7 +13,10 @@ export function maskQuotes(text: string): string {
 }
 
 export function unquote(word: string): string {
-  return word.replace(new RegExp(String.raw`${QUOTED}|\\(.)`, 'gu'), (all, escaped?: string) => escaped ?? all.slice(1, -1));
+  return word.replace(
+    new RegExp(String.raw`${QUOTED}|\\(.)`, 'gu'),
+    (all, escaped?: string) => escaped ?? all.slice(1, -1),
+  );
 }
 
 /** The words of a sentence, without the punctuation round them. Quotes keep blanks. */

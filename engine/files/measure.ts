@@ -9,9 +9,11 @@ export interface Measure {
   kind: Kind;
   bytes: number;
   files: number;
-  /** When anything in it last arrived or changed. */
+  /** The size of each file in it that has several names, by inode, so that a total can count it once. */
+  linked: Map<string, number>;
+  /** When anything in it last arrived or changed. An unpacked archive has old modification times, but not this. */
   changedAt: number;
-  /** The same, or when a file in it was last opened, if that is later. */
+  /** The latest of that, any modification time, and when a file in it was last opened. */
   usedAt: number;
   /** Differs once the item has been replaced or anything in it has been written to. */
   mark: string;
@@ -30,13 +32,11 @@ function kindOf(stats: Stats): Kind {
   return stats.isSymbolicLink() ? 'link' : 'file';
 }
 
-/**
- * Walks one item without opening a file, following a link or entering another drive.
- * `counted` holds the hard links that earlier items have already been charged for.
- */
-export function measure(path: string, counted: Set<string> = new Set()): Measure {
+/** Walks one item without opening a file, following a link or entering another drive. */
+export function measure(path: string): Measure {
   const top = lstatSync(raw(path));
   const found = { bytes: 0, files: 0, changedAt: 0, usedAt: 0, obstacle: undefined as string | undefined };
+  const linked = new Map<string, number>();
   let length = 0;
   let written = 0;
   const pending = [path];
@@ -47,15 +47,14 @@ export function measure(path: string, counted: Set<string> = new Set()): Measure
         found.obstacle ??= 'another drive is mounted in it';
         continue;
       }
-      // An unpacked archive has old modification times; the status-change time shows when it arrived.
-      found.changedAt = Math.max(found.changedAt, stats.mtimeMs, stats.ctimeMs);
+      found.changedAt = Math.max(found.changedAt, stats.ctimeMs);
       // Listing a folder or reading a link moves its access time, so only a file's counts.
-      found.usedAt = Math.max(found.usedAt, found.changedAt, stats.isFile() ? stats.atimeMs : 0);
+      found.usedAt = Math.max(found.usedAt, stats.ctimeMs, stats.mtimeMs, stats.isFile() ? stats.atimeMs : 0);
       written = (written + Math.floor(stats.mtimeMs)) % 2 ** 48;
       length += stats.size;
       const link = stats.nlink > 1 && !stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
-      if (link === undefined || !counted.has(link)) found.bytes += stats.blocks * 512;
-      if (link !== undefined) counted.add(link);
+      if (link === undefined || !linked.has(link)) found.bytes += stats.blocks * 512;
+      if (link !== undefined) linked.set(link, stats.blocks * 512);
       if (isPlaceholder(at, stats)) found.obstacle ??= `it ${at === path ? 'is' : 'holds'} a cloud placeholder`;
       if (!stats.isDirectory()) found.files += 1;
       else for (const name of namesIn(at)) pending.push(`${at}/${name}`);
@@ -63,5 +62,5 @@ export function measure(path: string, counted: Set<string> = new Set()): Measure
       found.obstacle ??= `part of it cannot be read: ${causeOf(error)}`;
     }
   }
-  return { ...found, kind: kindOf(top), top, mark: `${top.ino}:${found.files}:${length}:${written}` };
+  return { ...found, linked, kind: kindOf(top), top, mark: `${top.ino}:${found.files}:${length}:${written}` };
 }

@@ -29,9 +29,14 @@ export type Decision =
 
 function question(facts: GateFacts): Decision | undefined {
   const { chore } = facts;
-  const ask = (cause: Cause, because: string | undefined): Decision => ({ kind: 'ask', cause, sentence: `${because}.` });
+  const ask = (cause: Cause, because: string | undefined): Decision => ({
+    kind: 'ask',
+    cause,
+    sentence: `${because}.`,
+  });
   if (chore.colour === 'red') return ask('red', chore.because);
-  if (chore.colour === 'yellow' && !facts.accepted) return ask('new', 'you have not yet accepted a preview of this version');
+  if (chore.colour === 'yellow' && !facts.accepted)
+    return ask('new', 'you have not yet accepted a preview of this version');
   if (facts.readOnlyWatcher) return undefined;
   if (facts.careful) return ask('careful', 'careful mode is on');
   return facts.firstWeek ? ask('first-week', 'this is the first week, in which every chore asks') : undefined;

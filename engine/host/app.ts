@@ -9,3 +9,5 @@ export const appRoot: string = ancestors(here).find((folder) => existsSync(join(
 
 /** The engine runs both from its TypeScript source and from the bundle in `dist/`. */
 export const workerFile: string = join(appRoot, here.endsWith('.ts') ? 'engine/worker/main.ts' : 'dist/worker.js');
+
+export const coreChores: string = join(appRoot, 'chores');

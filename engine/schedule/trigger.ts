@@ -65,7 +65,9 @@ function parseTrigger(text: string): Trigger {
     if (period < MINUTE) throw new Refusal(`every: needs a duration of a minute or more, such as 90m, not "${value}"`);
     return { kind, period };
   }
-  throw new Refusal(`trigger must be ${FORMS}, not "${text}".${didYouMean(kind, [...Object.keys(NAMED), 'on-demand'])}`);
+  throw new Refusal(
+    `trigger must be ${FORMS}, not "${text}".${didYouMean(kind, [...Object.keys(NAMED), 'on-demand'])}`,
+  );
 }
 
 export function parseTriggers(text: string): Trigger[] {

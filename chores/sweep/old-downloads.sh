@@ -1,0 +1,20 @@
+# ---
+# name: Old Downloads
+# about: Moves downloads that you have stopped using to quarantine, where they stay for 30 days.
+# verb: sweep
+# os: linux, mac
+# safety: yellow
+# touches: items in ~/Downloads idle for {days} days
+# writes: plan
+# needs: find
+# trigger: night
+# params: path=~/Downloads days=30
+# labels: path=Folder days="Idle for (days)"
+# default: off
+# author: core
+# ---
+set -euo pipefail
+
+# A folder moves whole or not at all. Hidden names, such as .DS_Store, belong to the system.
+find "$P_path" -mindepth 1 -maxdepth 1 ! -name '.*' -print0 |
+  aromba-plan quarantine --idle-days "$P_days"

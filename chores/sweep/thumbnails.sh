@@ -1,0 +1,26 @@
+# ---
+# name: Thumbnails
+# about: Deletes preview pictures that have not been shown lately. Your file manager makes them again when it needs them.
+# verb: sweep
+# os: linux
+# safety: green
+# touches: thumbnails in ~/.cache/thumbnails and ~/.thumbnails idle for {days} days
+# writes: plan
+# needs: find
+# trigger: night
+# params: days=30
+# labels: days="Idle for (days)"
+# default: off
+# author: core
+# ---
+set -euo pipefail
+
+# A thumbnail is named for an MD5 sum: 32 hex digits. Any other file here is not ours to delete.
+four='[0-9a-f][0-9a-f][0-9a-f][0-9a-f]'
+name="$four$four$four$four$four$four$four$four.png"
+
+for folder in "$XDG_CACHE_HOME/thumbnails" "$HOME/.thumbnails"; do
+  if [ -d "$folder" ]; then
+    find -H "$folder" -type f -name "$name" -print0
+  fi
+done | aromba-plan delete --idle-days "$P_days"

@@ -1,0 +1,50 @@
+import type { Api, Send } from '../engine/api/client.ts';
+import type { Change } from '../engine/api/views.ts';
+import { type Reached, reachEngine } from '../engine/reach.ts';
+
+export interface Link {
+  send: Send;
+  subscribe: Api['subscribe'];
+  wake(): void;
+  close(): Promise<void>;
+}
+
+/**
+ * The app's line to the engine. Usually the app hosts it. If `aromba serve` or a command has it, the app attaches to
+ * that one, and takes over when it ends.
+ */
+export async function linkToEngine(onFailure: (error: unknown) => void): Promise<Link> {
+  const listeners = new Set<(change: Change) => void>();
+  const emit = (change: Change): void => {
+    for (const listener of listeners) listener(change);
+  };
+  let closing = false;
+
+  const reach = async (): Promise<Reached> => {
+    const reached = await reachEngine({ env: process.env, resident: true });
+    reached.subscribe(emit);
+    if (reached.where === 'elsewhere') reached.closed.then(takeOver).catch(onFailure);
+    return reached;
+  };
+  const takeOver = async (): Promise<void> => {
+    if (closing) return;
+    engine = reach();
+    await engine;
+    emit({ kind: 'state' });
+  };
+  let engine = reach();
+  await engine;
+
+  return {
+    send: async (name, input) => (await engine).send(name, input),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    wake: () => void engine.then((reached) => reached.where === 'here' && reached.wake()).catch(onFailure),
+    async close() {
+      closing = true;
+      await (await engine).close();
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type { MenuItemConstructorOptions as Entry } from 'electron';
+import type { Api } from '../engine/api/client.ts';
+import type { Approval, ChoreView, Status } from '../engine/api/views.ts';
+import { printable, STATE_WORDS, shorten, tilde } from '../engine/words.ts';
+
+const LABEL_LENGTH = 90;
+const SEPARATOR: Entry = { type: 'separator' };
+
+export interface Situation {
+  status: Status;
+  approvals: Approval[];
+  chores: ChoreView[];
+}
+
+export interface Actions {
+  /** Makes a call, and shows the user any refusal. */
+  call: (...request: Parameters<Api['call']>) => void;
+  open(): void;
+  quit(): void;
+}
+
+/** A menu reads `&` as the mark of a shortcut letter. */
+const label = (text: string): string => shorten(printable(text), LABEL_LENGTH).replaceAll('&', '&&');
+const words = (text: string): Entry => ({ label: label(text), enabled: false });
+
+function approvalEntry(approval: Approval, status: Status, { call, open }: Actions): Entry {
+  const params = Object.entries(approval.params).map(([key, value]) => `${key} = ${tilde(value, status.home)}`);
+  // Nobody should approve params that the menu had to cut short.
+  const readable = params.every((line) => line.length <= LABEL_LENGTH);
+  const endsWeek = status.firstWeekEnds !== null && approval.cause !== 'red';
+  return {
+    label: label(`${approval.name} wants to run`),
+    submenu: [
+      ...[approval.preview.summary, ...params, `May ${approval.may}`].map(words),
+      SEPARATOR,
+      ...(readable ? [{ label: 'Approve', click: () => call('approvals.approve', { id: approval.id }) }] : []),
+      { label: 'Deny', click: () => call('approvals.deny', { id: approval.id }) },
+      ...(endsWeek
+        ? [{ label: 'End the first week', click: () => call('config.set', { key: 'first-week', value: 'off' }) }]
+        : []),
+      { label: 'Review in the window', click: open },
+    ],
+  };
+}
+
+export function trayMenu({ status, approvals, chores }: Situation, actions: Actions): Entry[] {
+  const { call, open, quit } = actions;
+  const { lastRun, paused } = status;
+  const runnable = chores.filter((chore) => chore.problems.length === 0 && !chore.obstacle);
+  const undone = lastRun && lastRun.totals.restored > 0 && lastRun.totals.undoable === 0 ? ' Undone.' : '';
+  return [
+    words(STATE_WORDS[status.state]),
+    ...approvals.map((approval) => approvalEntry(approval, status, actions)),
+    ...status.notices.map((notice) => ({ label: label(notice.title), click: open })),
+    ...status.running.map((run) => ({ label: label(`${run.name} is running`), click: open })),
+    SEPARATOR,
+    lastRun ? { label: label(`${lastRun.name}: ${lastRun.summary}${undone}`), click: open } : words('No receipts yet'),
+    SEPARATOR,
+    {
+      label: 'Run now',
+      enabled: runnable.length > 0,
+      submenu: runnable.map((chore) => ({
+        label: label(chore.name),
+        enabled: chore.lastRun?.outcome !== 'running',
+        click: () => call('chores.run', { id: chore.id }),
+      })),
+    },
+    { label: paused ? 'Resume' : 'Pause', click: () => call(paused ? 'resume' : 'pause', {}) },
+    { label: 'Open Aromba', click: open },
+    SEPARATOR,
+    { label: 'Quit', click: quit },
+  ];
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { app, BrowserWindow, nativeTheme } from 'electron';
+import type { Change } from '../engine/api/views.ts';
+import { appRoot } from '../engine/host/app.ts';
+import { CHANNELS } from './bridge.ts';
+import { PAGE } from './pages.ts';
+
+let current: BrowserWindow | undefined;
+
+function create(): BrowserWindow {
+  const window = new BrowserWindow({
+    ...{ title: 'Aromba', width: 1080, height: 720, minWidth: 820, minHeight: 560, useContentSize: true },
+    icon: join(appRoot, 'build/icons/app.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#181a19' : '#fbfaf8',
+    webPreferences: {
+      preload: join(appRoot, 'dist/preload.cjs'),
+      ...{ sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+    },
+  });
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.on('will-navigate', (event) => event.url === PAGE || event.preventDefault());
+  // Closing destroys the window, so that an idle Aromba holds no renderer. So does a crash: the next Open starts afresh.
+  window.webContents.on('render-process-gone', () => window.destroy());
+  window.on('closed', () => {
+    current = undefined;
+    app.dock?.hide();
+  });
+  return window;
+}
+
+export async function showWindow(): Promise<void> {
+  const isNew = current === undefined;
+  current ??= create();
+  if (current.isMinimized()) current.restore();
+  current.show();
+  await Promise.all([isNew && current.loadURL(PAGE), app.dock?.show()]);
+}
+
+export function tellWindow(change: Change): void {
+  current?.webContents.send(CHANNELS.change, change);
+}

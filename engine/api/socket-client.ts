@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { hasCode, messageOf } from '../errors.ts';
+import { look } from '../files/paths.ts';
+import type { Api, Reply, Send } from './client.ts';
+import { readLines } from './lines.ts';
+import type { ServerMessage } from './socket-server.ts';
+import type { Change } from './views.ts';
+
+const REPLY_BYTES = 500_000_000;
+
+const GONE = 'Aromba stopped before it could answer';
+
+export interface Connection {
+  send: Send;
+  subscribe: Api['subscribe'];
+  /** Resolves when the engine has gone, or `close` was called. */
+  closed: Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Connects to a running engine; undefined if none is listening. */
+export async function connectTo(path: string): Promise<Connection | undefined> {
+  if (look(path)?.uid !== process.getuid?.()) return undefined;
+  const socket = connect(path);
+  try {
+    await once(socket, 'connect');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET')) return undefined;
+    throw error;
+  }
+
+  const waiting = new Map<unknown, (reply: Reply) => void>();
+  const listeners = new Set<(change: Change) => void>();
+  let lastId = 0;
+  let cause = '';
+  const onLine = (line: string): void => {
+    const message: ServerMessage = JSON.parse(line);
+    if ('change' in message) for (const listener of listeners) listener(message.change);
+    else if (message.id === null && !message.reply.ok) cause = `: ${message.reply.error}`;
+    else waiting.get(message.id)?.(message.reply);
+  };
+  readLines(socket, REPLY_BYTES, onLine, () => socket.destroy(new Error('its reply was too long')));
+  socket.on('error', (error) => {
+    cause ||= `: ${messageOf(error)}`;
+  });
+  const closed = new Promise<void>((resolve) => socket.on('close', () => resolve()));
+  const gone = (): Reply => ({ ok: false, error: `${GONE}${cause || '.'}` });
+  socket.on('close', () => {
+    for (const answer of waiting.values()) answer(gone());
+  });
+
+  return {
+    closed,
+    async send(name, input) {
+      if (!socket.writable) return gone();
+      const id = ++lastId;
+      socket.write(`${JSON.stringify({ id, name, input })}\n`);
+      return new Promise<Reply>((resolve) => waiting.set(id, resolve)).finally(() => waiting.delete(id));
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    close() {
+      socket.destroy();
+      return closed;
+    },
+  };
+}

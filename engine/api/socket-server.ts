@@ -1,0 +1,77 @@
+// The API over a socket, one JSON value a line: `{id, name, input}` in; `{id, reply}` and `{change}` out.
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { dirname } from 'node:path';
+import { hasCode, messageOf } from '../errors.ts';
+import { claimFolder } from '../files/private-folder.ts';
+import type { Log } from '../host/log.ts';
+import { size } from '../words.ts';
+import type { Api, Reply, Send } from './client.ts';
+import { readLines } from './lines.ts';
+import type { Change } from './views.ts';
+
+const REQUEST_BYTES = 16_000_000;
+/** A client that lets this much go unread is dropped. */
+const BACKLOG_BYTES = 64_000_000;
+
+export type ServerMessage = { id: unknown; reply: Reply } | { change: Change };
+
+export interface Listening {
+  /** Resolves when no call of a client is under way. */
+  idle(): Promise<void>;
+  close(): void;
+}
+
+/** Only the engine that holds the data folder's lock calls this, so a socket file that is there is a dead one. */
+export async function listen(path: string, send: Send, subscribe: Api['subscribe'], log: Log): Promise<Listening> {
+  const sockets = new Set<Socket>();
+  const answering = new Set<Promise<void>>();
+
+  const serve = (socket: Socket): void => {
+    const write = (message: ServerMessage): void => {
+      if (socket.writableLength > BACKLOG_BYTES) socket.destroy();
+      else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+    };
+    const refuse = (error: string): void => write({ id: null, reply: { ok: false, error } });
+    const answer = async (line: string): Promise<void> => {
+      try {
+        const { id, name, input } = JSON.parse(line);
+        write({ id, reply: await send(name, input) });
+      } catch (error) {
+        refuse(`A request must be one JSON object a line: ${messageOf(error)}`);
+      }
+    };
+    const onLine = (line: string): void => {
+      const work = answer(line).finally(() => answering.delete(work));
+      answering.add(work);
+    };
+    readLines(socket, REQUEST_BYTES, onLine, () => {
+      refuse(`A request may be at most ${size(REQUEST_BYTES)}.`);
+      socket.destroySoon();
+    });
+    const unsubscribe = subscribe((change) => write({ change }));
+    sockets.add(socket);
+    socket.on('error', (error) => hasCode(error, 'EPIPE', 'ECONNRESET') || log('A client of the socket failed', error));
+    socket.on('close', () => {
+      sockets.delete(socket);
+      unsubscribe();
+    });
+  };
+
+  claimFolder(dirname(path));
+  rmSync(path, { force: true });
+  const server = createServer(serve).listen(path);
+  await once(server, 'listening');
+  server.on('error', (error) => log('The socket failed', error));
+  chmodSync(path, 0o600);
+  return {
+    async idle() {
+      while (answering.size > 0) await Promise.all(answering);
+    },
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroySoon();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { openNotices } from '../attention/notices.ts';
+import { isEnabled } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { pendingApprovals } from '../gate/pending.ts';
+import { runRow, runView } from '../run/receipts.ts';
+import { soonestDue } from '../schedule/due.ts';
+import { firstWeekEnds } from '../settings.ts';
+import { getChoices } from '../store/chores.ts';
+import { IN_QUARANTINE } from '../store/items.ts';
+import { getMeta } from '../store/meta.ts';
+import { RUN_COLUMNS, type RunRow } from '../store/runs.ts';
+import { iso, isoOrNull } from '../time.ts';
+import type { Status, Total } from './views.ts';
+
+export function status(context: Context): Status {
+  const { db, host, catalog, active } = context;
+  const paused = getMeta(db, 'paused') ?? false;
+  const approvals = pendingApprovals(context).length;
+  const notices = openNotices(context);
+  const running = [...active.runs].filter(([, live]) => !live.dry).map(([id]) => runView(context, runRow(context, id)));
+  // A run that waited for approval can end after runs with higher ids.
+  const last = db.get<RunRow>(
+    `SELECT * FROM (SELECT ${RUN_COLUMNS} FROM runs WHERE NOT dry AND endedAt NOT NULL ORDER BY id DESC LIMIT 500)
+     ORDER BY endedAt DESC, id DESC LIMIT 1`,
+  );
+  const due = soonestDue(db);
+  const needsYou = approvals + notices.length > 0;
+  return {
+    state: needsYou ? 'needs-you' : running.length > 0 ? 'working' : paused ? 'paused' : 'fine',
+    paused,
+    careful: getMeta(db, 'careful') ?? false,
+    firstWeekEnds: isoOrNull(firstWeekEnds(context)),
+    approvals,
+    notices,
+    running,
+    lastRun: last ? runView(context, last) : null,
+    next: due ? { at: iso(due.at), chores: due.chores } : null,
+    enabled: catalog.all().filter((file) => file.header && isEnabled(file, getChoices(db, file.id))).length,
+    quarantine: db.get<Total>(`SELECT count(*) AS count, total(bytes) AS bytes FROM items WHERE ${IN_QUARANTINE}`) ?? {
+      count: 0,
+      bytes: 0,
+    },
+    home: host.home,
+    choresFolder: join(host.folders.config, 'chores/mine'),
+  };
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import type { Api } from './api/client.ts';
+import type { Change } from './api/views.ts';
+import { Attention } from './attention/attention.ts';
+import { notificationCenter } from './attention/notification-center.ts';
+import type { Notifier } from './attention/notifier.ts';
+import { notifySend } from './attention/notify-send.ts';
+import { bubblewrap } from './cage/bubblewrap.ts';
+import type { Cage } from './cage/cage.ts';
+import { seatbelt } from './cage/seatbelt.ts';
+import { Catalog } from './chore/catalog.ts';
+import { type Clock, systemClock } from './clock.ts';
+import type { Context } from './context.ts';
+import { explain } from './explain.ts';
+import { appRoot, coreChores } from './host/app.ts';
+import type { Env } from './host/folders.ts';
+import { findProgram, type Host } from './host/host.ts';
+import { openLog } from './host/log.ts';
+import { Active } from './run/active.ts';
+import { syncDue } from './schedule/due.ts';
+import { Scheduler } from './schedule/scheduler.ts';
+import type { Db } from './store/db.ts';
+
+const CHANGES_GATHER = 20;
+
+export interface EngineOptions {
+  env: Env;
+  /** A resident engine keeps the schedule and notifies. One that is open for a single command does neither. */
+  resident: boolean;
+  clock?: Clock;
+  cage?: Cage;
+  notifier?: Notifier;
+}
+
+export interface Assembly {
+  context: Context;
+  scheduler: Scheduler;
+  subscribe: Api['subscribe'];
+  /** Ends all timers and notifications. */
+  stop(): void;
+}
+
+function desktopNotifier(host: Host): Notifier {
+  return host.os === 'mac' ? notificationCenter() : notifySend(host, join(appRoot, 'build/icons/app.png'));
+}
+
+/** Wires the engine's parts together. It starts nothing. */
+export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
+  const log = openLog(host.folders);
+  const listeners = new Set<(change: Change) => void>();
+  let gathering: NodeJS.Timeout | undefined;
+  let stopped = false;
+
+  const context: Context = {
+    ...{ host, db, log, clock: options.clock ?? systemClock, active: new Active() },
+    cage:
+      options.cage ?? (host.os === 'mac' ? seatbelt : bubblewrap(() => findProgram('bwrap', host), host.folders.state)),
+    catalog: new Catalog(coreChores, host.folders.config, log),
+    attention: { flush: () => attention.flush() },
+    emit(change) {
+      for (const listener of listeners) listener(change);
+    },
+    changed() {
+      if (stopped) return;
+      gathering ??= setTimeout(() => {
+        gathering = undefined;
+        context.emit({ kind: 'state' });
+        attention.flush().catch((error) => explain(context, error));
+      }, CHANGES_GATHER);
+    },
+    refreshChores() {
+      if (!context.catalog.refresh()) return;
+      syncDue(context);
+      context.changed();
+    },
+    wake() {
+      if (options.resident && !stopped) scheduler.start();
+    },
+  };
+  const attention = new Attention(context, options.notifier ?? (options.resident ? desktopNotifier(host) : undefined));
+  const scheduler = new Scheduler(context);
+
+  return {
+    context,
+    scheduler,
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    stop() {
+      stopped = true;
+      clearTimeout(gathering);
+      scheduler.stop();
+      attention.close();
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { canonical, within } from '../files/paths.ts';
+import { type Enclosure, FD, type Policy, pinnedFolders } from './cage.ts';
+import { socketFilter } from './seccomp.ts';
+
+const INSIDE = '/run/aromba';
+/** The cage has its own of these, and no header can bring the real ones back. */
+const REPLACED = ['/tmp', '/run', '/dev', '/proc'];
+const FROM_RUN = ['/run/reboot-required', '/run/reboot-required.pkgs', '/run/media'];
+
+export const NAMESPACES = ['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--die-with-parent'];
+
+/** Whether a path of the machine may be brought into the cage. Of /run, that is drives and the system's programs. */
+function admissible(path: string): boolean {
+  if (within(path, '/run')) return within(path, '/run/media') || within(path, '/run/current-system');
+  return !within(path, '/proc') && (!within(path, '/dev') || within(path, '/dev/shm'));
+}
+
+const bindAll = (flag: string, paths: string[]): string[] => paths.flatMap((path) => [flag, path, path]);
+
+export function bubblewrapEnclosure(program: string, policy: Policy): Enclosure {
+  const { runFolder, doors } = policy;
+  const covered = (path: string): boolean => REPLACED.some((folder) => within(path, folder));
+  const inRange = (path: string): boolean => policy.writable.some((root) => within(path, root));
+  // A mount point cannot be renamed, so binding a folder on itself pins it. Parents sort before their children.
+  const writable = [...new Set([...policy.writable, ...pinnedFolders(policy)])]
+    .filter((path) => path !== '/' && admissible(path))
+    .sort();
+  const visible = policy.visible.filter((path) => covered(path) && admissible(path) && path !== '/tmp').sort();
+  const shown = (path: string): boolean =>
+    !covered(path) || [...visible, ...writable, ...FROM_RUN].some((root) => within(path, root));
+  const masks = policy.hidden
+    .filter(({ path }) => shown(path))
+    .flatMap(({ path, isFolder }) =>
+      isFolder ? ['--tmpfs', path, '--remount-ro', path] : ['--ro-bind', '/dev/null', path],
+    );
+  // Only the launcher is sure to hold its descriptors for the whole run, and it is pid 2 of the cage's own /proc.
+  const holder = policy.processes ? 'self' : '2';
+  const staged = doors.filter((door) => door.staging);
+  const doorways = doors.map((door, at) =>
+    door.staging ? `/proc/${holder}/fd/${FD.firstDoor + staged.indexOf(door)}` : `/run/aromba-door-${at}`,
+  );
+
+  const command = [
+    ...[program, ...NAMESPACES, ...(policy.network ? [] : ['--unshare-net']), '--new-session', '--cap-drop', 'ALL'],
+    ...[policy.writable.includes('/') ? '--bind' : '--ro-bind', '/', '/', '--dev', '/dev'],
+    ...(policy.processes ? ['--ro-bind', '/proc', '/proc'] : ['--proc', '/proc']),
+    ...['--tmpfs', '/tmp', '--tmpfs', '/run'],
+    ...bindAll('--ro-bind-try', [...FROM_RUN, ...(policy.network ? [canonical('/etc/resolv.conf')] : []), ...visible]),
+    ...bindAll('--bind', writable),
+    ...bindAll(
+      '--ro-bind',
+      policy.kept.filter((path) => inRange(path) && admissible(path)),
+    ),
+    ...masks,
+    ...['--ro-bind', runFolder, INSIDE],
+    ...['out', 'tmp'].flatMap((name) => ['--bind', join(runFolder, name), join(INSIDE, name)]),
+    ...doors.flatMap((door, at) => (door.staging ? [] : ['--bind', door.store, doorways[at] ?? ''])),
+    // The cage's /tmp is thrown away, so a file moved there would be lost. Scripts get TMPDIR instead.
+    ...(writable.includes('/tmp') ? [] : ['--remount-ro', '/tmp']),
+    ...['--remount-ro', '/run', '--seccomp', String(FD.filter), '--json-status-fd', String(FD.status), '--'],
+  ];
+  return { command, inside: INSIDE, doorways, filter: socketFilter() };
+}

@@ -1,0 +1,55 @@
+import type { Chore } from '../chore/chore.ts';
+import type { Allowance } from '../chore/fields.ts';
+import { lookIfAllowed, outermost, within } from '../files/paths.ts';
+import { appRoot } from '../host/app.ts';
+import type { Host } from '../host/host.ts';
+import { sensitivePaths } from '../host/sensitive.ts';
+import { knownRoots } from '../quarantine/roots.ts';
+import type { Policy } from './cage.ts';
+
+/** Paths that can carry a mount: they exist, and are not links. */
+function solid(paths: string[]): string[] {
+  return paths.filter((path) => lookIfAllowed(path)?.isSymbolicLink() === false);
+}
+
+/** What a chore can neither read nor have the Warden move. */
+export function hiddenPaths(host: Host, allowed: readonly Allowance[]): string[] {
+  const secrets = allowed.includes('secrets') || allowed.includes('all') ? [] : sensitivePaths(host).secrets;
+  return [...Object.values(host.folders), ...knownRoots(host.folders.data), ...secrets];
+}
+
+interface Request {
+  chore: Chore;
+  host: Host;
+  dry: boolean;
+  /** What of the header's `allow` this run gets. */
+  allowed: readonly Allowance[];
+  kept: string[];
+  runFolder: string;
+}
+
+/** The one policy that both systems' cages are built from. It has no doors yet. */
+export function policyFor({ chore, host, dry, allowed, kept, runFolder }: Request): Policy {
+  const { header } = chore;
+  const has = (allowance: Allowance): boolean => allowed.includes(allowance) || allowed.includes('all');
+  const hidden = outermost(solid(hiddenPaths(host, allowed)));
+  // The app's own folder is kept too: it holds the core chores, which run unasked.
+  const frozen = outermost(solid([...kept, appRoot]));
+  const mayWrite = !dry && header.verb !== 'watch' && header.writes !== 'plan';
+  const wanted = mayWrite ? [...chore.present, ...(has('home') ? [host.home] : [])] : [];
+  const under =
+    (list: string[]) =>
+    (path: string): boolean =>
+      list.some((folder) => within(path, folder));
+  const named = Object.values(chore.params).filter((value) => value.startsWith('/') && lookIfAllowed(value));
+  return {
+    runFolder,
+    visible: [...new Set([host.home, ...Object.values(host.xdg), ...host.path.folders, ...chore.present, ...named])],
+    writable: outermost(wanted.filter((path) => !under(frozen)(path) && !under(hidden)(path))),
+    kept: frozen.filter((path) => !under(hidden)(path)),
+    hidden: hidden.map((path) => ({ path, isFolder: lookIfAllowed(path)?.isDirectory() === true })),
+    doors: [],
+    network: has('network'),
+    processes: has('processes'),
+  };
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { ancestors } from '../files/paths.ts';
+import { type Cage, type Enclosure, type Health, type Policy, pinnedFolders } from './cage.ts';
+
+const PROGRAM = '/usr/bin/sandbox-exec';
+
+const services = (...names: string[]): string =>
+  `(allow mach-lookup ${names.map((name) => `(global-name "com.apple.${name}")`).join(' ')})`;
+
+const BASE = [
+  '(version 1)',
+  '(deny default)',
+  '(allow process-fork process-exec file-read* sysctl-read ipc-posix-sem)',
+  '(allow signal process-info* (target same-sandbox))',
+  '(allow file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))',
+  // The system's bash can keep a here-document outside TMPDIR.
+  '(allow file-write* (regex #"^/private(/var)?/tmp/sh-thd[^/]*$"))',
+  '(allow file-write-data (literal "/private/var/tmp"))',
+  // Names of users and groups.
+  services('system.opendirectoryd.libinfo', 'system.opendirectoryd.membership'),
+];
+
+const NETWORK = [
+  '(allow system-socket)',
+  '(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))',
+  '(allow network-bind network-inbound (local ip))',
+  services(
+    'SystemConfiguration.configd',
+    'SystemConfiguration.DNSConfiguration',
+    'dnssd.service',
+    'networkd',
+    'trustd.agent',
+    'ocspd',
+  ),
+];
+
+function enclose(policy: Policy): Enclosure {
+  const { runFolder } = policy;
+  // Paths go in as parameters, never as text of the profile, so no name can change its meaning.
+  const paths: string[] = [];
+  const rule = (action: string, match: 'subpath' | 'literal', list: string[]): string[] =>
+    list.length ? [`(${action} ${list.map((path) => `(${match} (param "P${paths.push(path) - 1}"))`).join(' ')})`] : [];
+  const stores = policy.doors.map((door) => door.store);
+  const ours = [join(runFolder, 'out'), join(runFolder, 'tmp'), ...stores];
+
+  // The last rule that matches wins. This run's own folders lie inside hidden ones, so they come last.
+  const profile = [
+    ...BASE,
+    ...(policy.network ? NETWORK : []),
+    ...(policy.processes ? ['(allow process-info*)'] : []),
+    ...rule('allow file-write*', 'subpath', policy.writable),
+    ...rule('deny file-write*', 'subpath', policy.kept),
+    ...rule(
+      'deny file-read* file-write*',
+      'subpath',
+      policy.hidden.map((each) => each.path),
+    ),
+    ...rule('allow file-read-metadata', 'literal', [...new Set([runFolder, ...stores].flatMap(ancestors))]),
+    ...rule('allow file-read*', 'subpath', [runFolder, ...stores]),
+    ...rule('allow file-write*', 'subpath', ours),
+    ...rule('deny file-write-unlink', 'literal', [
+      ...pinnedFolders(policy),
+      ...policy.doors.map((door) => door.folder),
+      ...ours,
+    ]),
+  ];
+  const parameters = paths.flatMap((path, at) => ['-D', `P${at}=${path}`]);
+  return { command: [PROGRAM, '-p', profile.join('\n'), ...parameters], inside: runFolder, doorways: stores };
+}
+
+async function check(): Promise<Health> {
+  const probe = await execa(PROGRAM, ['-p', BASE.join('\n'), '/usr/bin/true'], { reject: false, timeout: 10_000 });
+  if (!probe.failed) return { ok: true, detail: 'sandbox-exec' };
+  const fix =
+    'Start Aromba from the Finder or a plain terminal: a program that is already in a sandbox cannot make another.';
+  return { ok: false, detail: probe.stderr?.trim() || (probe.shortMessage ?? 'sandbox-exec did not start'), fix };
+}
+
+/** The cage on a Mac. It shares the machine's mounts, so `mv` into quarantine is a rename without any trick. */
+export const seatbelt: Cage = { check, enclose, wantsStaging: async () => false };

@@ -1,0 +1,53 @@
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { type Sensitive, sensitivePaths } from '../host/sensitive.ts';
+import { type Choices, getChoices } from '../store/chores.ts';
+import { type Chore, resolveChore } from './chore.ts';
+import { type ChoreFile, located } from './file.ts';
+import { didYouMean } from './words.ts';
+
+export function resolveFile(
+  { db, host }: Context,
+  file: ChoreFile,
+  sensitive: Sensitive = sensitivePaths(host),
+): Chore | undefined {
+  return file.header && resolveChore(file, file.header, getChoices(db, file.id).params, host, sensitive);
+}
+
+/** A valid chore, as the catalog last saw it. */
+export function findChore(context: Context, id: string): Chore | undefined {
+  const file = context.catalog.get(id);
+  return file && resolveFile(context, file);
+}
+
+/** A chore's file as it is on disk now. */
+export function loadFile(context: Context, id: string): ChoreFile {
+  context.refreshChores();
+  const file = context.catalog.get(id);
+  if (file) return file;
+  throw new Refusal(
+    `There is no chore "${id}".${didYouMean(
+      id,
+      context.catalog.all().map((each) => each.id),
+    )}`,
+  );
+}
+
+/** A chore as it is on disk now, or a refusal that says what is wrong with it. */
+export function loadChore(context: Context, id: string): Chore {
+  const file = loadFile(context, id);
+  const chore = resolveFile(context, file);
+  if (!chore) throw new Refusal(located(file.path, file.problems).join('\n'));
+  return chore;
+}
+
+export function validChores(context: Context): Chore[] {
+  context.refreshChores();
+  const sensitive = sensitivePaths(context.host);
+  return context.catalog.all().flatMap((file) => resolveFile(context, file, sensitive) ?? []);
+}
+
+/** Only a core chore starts switched on. */
+export function isEnabled({ source, header }: Pick<ChoreFile, 'source' | 'header'>, choices: Choices): boolean {
+  return choices.enabled ?? (source === 'core' && header?.default === 'on');
+}

@@ -1,0 +1,76 @@
+import type { ChoreView } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { canonical, within } from '../files/paths.ts';
+import { acceptPreview, type Consent } from '../gate/consent.ts';
+import { coreChores } from '../host/app.ts';
+import { sensitivePaths } from '../host/sensitive.ts';
+import { preview } from '../run/preview.ts';
+import { syncDue } from '../schedule/due.ts';
+import { getChoices, setChoices } from '../store/chores.ts';
+import { joinWords } from '../words.ts';
+import { readChoreFile } from './file.ts';
+import type { Problem } from './lines.ts';
+import { loadChore, loadFile } from './load.ts';
+import { type Params, resolveParams } from './params.ts';
+import { resolveTouches } from './touches.ts';
+import { choreView } from './view.ts';
+import { didYouMean } from './words.ts';
+
+export function listChores(context: Context): ChoreView[] {
+  context.refreshChores();
+  const sensitive = sensitivePaths(context.host);
+  const views = context.catalog.all().map((file) => choreView(context, file, sensitive));
+  return views.sort((a, b) => a.id.localeCompare(b.id, 'en'));
+}
+
+export function scriptOf(context: Context, id: string): string {
+  return loadFile(context, id).text;
+}
+
+export function checkFile(path: string): { problems: Problem[]; warnings: Problem[] } {
+  const { problems, warnings } = readChoreFile(path, within(canonical(path), coreChores) ? 'core' : 'mine');
+  return { problems, warnings };
+}
+
+/** Stores all of the values or, if one is refused, none. */
+export function setParams(context: Context, id: string, changes: Params): void {
+  const { db, host } = context;
+  const { header, source } = loadChore(context, id);
+  const keys = Object.keys(header.params);
+  for (const [key, value] of Object.entries(changes)) {
+    if (!keys.includes(key)) {
+      throw new Refusal(
+        `${header.name} has no param "${key}".${didYouMean(key, keys) || ` It has ${joinWords(keys) || 'none'}.`}`,
+      );
+    }
+    if (source === 'core' && /^\d+$/.test(header.params[key] ?? '') && !/^\d{1,9}$/.test(value)) {
+      throw new Refusal(`${header.labels[key] ?? key} must be a whole number, not "${value}".`);
+    }
+  }
+  const params = { ...getChoices(db, id).params, ...changes };
+  const resolved = resolveParams(header, params, host);
+  // Judged one by one, so that a param which is still empty does not keep the user from filling in another.
+  for (const key of Object.keys(changes)) {
+    const others = Object.fromEntries(
+      keys.map((each) => [each, each === key ? (resolved[key] ?? '') : `${host.home}/-`]),
+    );
+    const { problem } = resolveTouches(header, others, host);
+    if (problem) throw new Refusal(problem);
+  }
+  setChoices(db, id, { params });
+  context.changed();
+}
+
+export async function setEnabled(context: Context, id: string, enabled: boolean, consent?: Consent): Promise<void> {
+  if (enabled) {
+    const unseen = consent === 'yes' ? await preview(context, id) : undefined;
+    if (unseen && unseen.outcome !== 'done') throw new Refusal(`It was not switched on. ${unseen.summary}`);
+    const chore = loadChore(context, id);
+    const seen = unseen ? { preview: unseen.id, unticked: [] } : consent;
+    if (typeof seen === 'object') acceptPreview(context, chore, seen);
+  } else loadFile(context, id);
+  setChoices(context.db, id, { enabled });
+  syncDue(context);
+  context.changed();
+}

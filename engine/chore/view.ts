@@ -1,0 +1,64 @@
+import type { ChoreView, Param } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import type { Sensitive } from '../host/sensitive.ts';
+import { runView } from '../run/receipts.ts';
+import { nextDue } from '../schedule/due.ts';
+import { nextTime, triggersInWords } from '../schedule/trigger.ts';
+import { getChoices } from '../store/chores.ts';
+import { newestRun } from '../store/runs.ts';
+import { isoOrNull } from '../time.ts';
+import { capitalise, tilde } from '../words.ts';
+import { type Chore, writesItself } from './chore.ts';
+import { mayInWords } from './describe.ts';
+import { type ChoreFile, located } from './file.ts';
+import { isEnabled, resolveFile } from './load.ts';
+import { looksLikePath } from './params.ts';
+
+function paramsOf({ header, params }: Chore, home: string): Param[] {
+  return Object.entries(params).map(([key, value]) => {
+    const [, label = key, unit = ''] = /^(.*?)(?:\s*\(([^()]*)\))?$/s.exec(header.labels[key] || capitalise(key)) ?? [];
+    const fallback = header.params[key] ?? '';
+    const isPath = looksLikePath(key, fallback) || looksLikePath(key, value);
+    const kind = isPath ? 'path' : /^\d+$/.test(fallback) && /^\d+$/.test(value) ? 'number' : 'text';
+    return { key, label, unit, value: isPath ? tilde(value, home) : value, kind };
+  });
+}
+
+export function choreView(context: Context, file: ChoreFile, sensitive: Sensitive): ChoreView {
+  const { db, host, clock } = context;
+  const { id, source, path } = file;
+  const chore = resolveFile(context, file, sensitive);
+  const choices = getChoices(db, id);
+  const ownsId = context.catalog.get(id) === file;
+  const last = ownsId ? newestRun(db, id, false) : undefined;
+  const preview = newestRun(db, id, true);
+  const current =
+    preview &&
+    preview.fingerprint === chore?.fingerprint &&
+    preview.id > (last?.id ?? 0) &&
+    preview.startedAt >= (last?.endedAt ?? 0);
+  return {
+    id,
+    name: file.name ?? id,
+    verb: chore?.header.verb ?? null,
+    safety: chore?.colour ?? null,
+    source,
+    enabled: ownsId && isEnabled(file, choices),
+    next: chore ? isoOrNull(nextDue(db, id)) : null,
+    problems: located(path, file.problems),
+    warnings: located(path, file.warnings),
+    file: path,
+    about: chore?.header.about ?? '',
+    because: chore?.because ?? null,
+    obstacle: chore?.obstacle ?? null,
+    params: chore ? paramsOf(chore, host.home) : [],
+    when: chore ? triggersInWords(chore.header.trigger) : '',
+    scheduled: chore?.header.trigger.some((trigger) => nextTime(trigger, clock.now()) !== null) ?? false,
+    may: chore ? mayInWords(chore, host.home) : '',
+    writesItself: chore ? writesItself(chore) : false,
+    fingerprint: chore?.fingerprint ?? '',
+    needsAcceptance: chore?.colour === 'yellow' && choices.accepted !== chore.fingerprint,
+    lastRun: last ? runView(context, last) : null,
+    preview: current ? runView(context, preview) : null,
+  };
+}

@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError } from 'commander';
+import { homeOf } from '../host/folders.ts';
+import { parseDuration } from '../schedule/duration.ts';
+import { iso } from '../time.ts';
+
+export function number(text: string): number {
+  if (!/^#?[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Expected a number, as shown in the list.');
+  return Number(text.replace('#', ''));
+}
+
+export function fullPath(text: string): string {
+  if (text === '') throw new InvalidArgumentError('Expected a path, not nothing.');
+  return resolve(text.replace(/^~(?=\/|$)/, () => homeOf(process.env)));
+}
+
+/** `7d`, `2027-01-31` (from that local midnight) or a full ISO time. */
+export function since(text: string): string {
+  const ago = parseDuration(text);
+  const date = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  if (ago === undefined && Number.isNaN(date))
+    throw new InvalidArgumentError('Expected a duration such as 7d, or a date such as 2027-01-31.');
+  return iso(ago === undefined ? date : Math.max(0, Date.now() - ago));
+}
+
+export function pair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined || value === undefined) throw new InvalidArgumentError('Expected KEY=VALUE.');
+  return { ...earlier, [key]: value };
+}

@@ -1,0 +1,93 @@
+import type { Command } from 'commander';
+import type { ChoreView } from '../api/views.ts';
+import { located } from '../chore/file.ts';
+import { COLOUR_WORDS } from '../words.ts';
+import { fullPath, pair } from './arguments.ts';
+import { runLines, table, when, withItems } from './format.ts';
+import { EXIT, type Session } from './session.ts';
+
+function stateOf(chore: ChoreView): string {
+  if (chore.problems.length > 0) return chore.problems.join('; ');
+  if (chore.obstacle) return chore.obstacle.sentence;
+  return chore.next ? `Next ${when(chore.next)}` : chore.when;
+}
+
+async function viewOf(session: Session, id: string): Promise<ChoreView | undefined> {
+  return (await session.call('chores.list', {})).find((chore) => chore.id === id);
+}
+
+async function enable(session: Session, id: string, yes: boolean): Promise<void> {
+  const before = await viewOf(session, id);
+  if (before?.needsAcceptance && !before.obstacle && !yes && session.interactive) {
+    const preview = await session.call('chores.preview', { id });
+    session.tell(runLines(session, await withItems(session, preview), true));
+    if (preview.outcome !== 'done' || !(await session.confirm('Let it do this by itself from now on?'))) {
+      session.print({ ok: false }, ['It was not switched on.']);
+      session.exitCode = EXIT.failed;
+      return;
+    }
+    await session.call('chores.enable', { id, consent: { preview: preview.id } });
+  } else await session.call('chores.enable', { id, consent: yes ? 'yes' : undefined });
+  const chore = await viewOf(session, id);
+  const asks = chore?.needsAcceptance ? ['Its first run will ask, since you have not yet accepted a preview.'] : [];
+  session.print(chore, chore ? [`${chore.name} is on. ${stateOf(chore).replace(/\.$/, '')}.`, ...asks] : []);
+}
+
+export function addChoreCommands(program: Command, session: Session): void {
+  program
+    .command('list')
+    .description('list the chores, broken ones too')
+    .action(async () => {
+      const chores = await session.call('chores.list', {});
+      const rows = chores.map((chore) => [
+        chore.id,
+        chore.enabled ? 'on' : 'off',
+        chore.safety ? COLOUR_WORDS[chore.safety] : 'Broken',
+        stateOf(chore),
+      ]);
+      session.print(chores, [
+        ...table(rows),
+        ...chores.flatMap((chore) => chore.warnings.map((warning) => `Warning: ${warning}`)),
+      ]);
+    });
+  program
+    .command('check')
+    .argument('<file>', 'a chore file', fullPath)
+    .description('validate a chore file')
+    .action(async (file: string) => {
+      const found = await session.call('chores.check', { file });
+      const warnings = found.warnings.map(({ line, message }) => ({ line, message: `warning: ${message}` }));
+      session.print(found, [
+        ...located(file, [...found.problems, ...warnings]),
+        ...(found.problems.length ? [] : ['It is a valid chore.']),
+      ]);
+      session.exitCode = found.problems.length ? EXIT.failed : EXIT.fine;
+    });
+  program
+    .command('enable <id>')
+    .description('switch a chore on')
+    .option('-y, --yes', 'accept its preview unseen')
+    .action((id: string, options: { yes?: true }) => enable(session, id, options.yes ?? false));
+  program
+    .command('disable <id>')
+    .description('switch a chore off')
+    .action(async (id: string) => {
+      await session.call('chores.disable', { id });
+      const chore = await viewOf(session, id);
+      session.print(chore, [`${chore?.name} is off.`]);
+    });
+  program
+    .command('set <id>')
+    .argument('<key=value...>', 'the params to change', pair)
+    .description("change a chore's params")
+    .action(async (id: string, params: Record<string, string>) => {
+      await session.call('chores.set', { id, params });
+      const chore = await viewOf(session, id);
+      const rows = (chore?.params ?? []).map(({ key, value }) => [key, value]);
+      session.print(chore, [
+        `${chore?.name} now has:`,
+        ...table(rows, '  '),
+        ...(chore?.obstacle ? [chore.obstacle.sentence] : []),
+      ]);
+    });
+}

@@ -1,0 +1,115 @@
+import type { Command } from 'commander';
+import type { Status } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
+import { count, STATE_WORDS, size } from '../words.ts';
+import { number } from './arguments.ts';
+import { table, when } from './format.ts';
+import { EXIT, type Session } from './session.ts';
+
+async function serve(session: Session): Promise<void> {
+  const stopped = new Promise((resolve) =>
+    process.once('SIGINT', resolve).once('SIGTERM', resolve).once('SIGHUP', resolve),
+  );
+  const engine = await session.reach(true);
+  if (engine.where === 'elsewhere') throw new Refusal('Aromba is already running for this data folder.');
+  session.print({ serving: true, pid: process.pid }, ['Aromba is running, with no window. Ctrl-C stops it.']);
+  await stopped;
+  await engine.close();
+}
+
+function statusLines(status: Status, resident: boolean): string[] {
+  const { next, lastRun, quarantine } = status;
+  const rows = [
+    [
+      'App',
+      resident ? 'running' : 'not running, so nothing runs on a schedule. Start it with "aromba" or "aromba serve".',
+    ],
+    status.paused && ['Paused', 'until "aromba resume"'],
+    ['Chores', `${status.enabled} switched on${next ? `; next ${when(next.at)}` : ''}`],
+    status.approvals > 0 && ['Waiting', `${count(status.approvals, 'approval')}; see "aromba approvals"`],
+    ...status.running.map((run) => ['Running', `${run.name}, as run ${run.id}`]),
+    lastRun && ['Last run', `${lastRun.name}: ${lastRun.summary}`],
+    ['Quarantine', `${count(quarantine.count, 'item')} (${size(quarantine.bytes)})`],
+    status.careful && ['Careful mode', 'on: every chore asks before it runs'],
+    status.firstWeekEnds && [
+      'First week',
+      `every chore asks until ${when(status.firstWeekEnds)}. To end it: aromba config set first-week off`,
+    ],
+  ].filter((row) => Array.isArray(row));
+  const notices = status.notices.flatMap(({ id, title, body }) => [
+    '',
+    title,
+    body,
+    `Once you have read this: aromba dismiss ${id}`,
+  ]);
+  return [STATE_WORDS[status.state], ...table(rows, '  '), ...notices];
+}
+
+function addConfig(group: Command, session: Session): void {
+  const show = async (key?: string): Promise<void> => {
+    const settings: Record<string, string> = await session.call('config.get', { key });
+    if (key === undefined) session.print(settings, table(Object.entries(settings)));
+    else session.print(settings[key], [settings[key] ?? '']);
+  };
+  group
+    .command('get [key]', { isDefault: true })
+    .description('show one setting, or all')
+    .action((key?: string) => show(key));
+  group
+    .command('set <key> <value>')
+    .description('change a setting')
+    .action(async (key: string, value: string) => {
+      await session.call('config.set', { key, value });
+      await show(key);
+    });
+}
+
+export function addEngineCommands(program: Command, session: Session): void {
+  program
+    .command('serve')
+    .description('run the engine with no window')
+    .action(() => serve(session));
+  program
+    .command('status')
+    .description('say how things stand')
+    .action(async () => {
+      const status = await session.call('status', {});
+      const resident = (await session.reach()).where === 'elsewhere';
+      session.print({ ...status, app: resident }, statusLines(status, resident));
+    });
+  program
+    .command('dismiss')
+    .argument('<n>', 'the notice', number)
+    .description('mark a notice in "status" as read')
+    .action(async (id: number) => {
+      await session.call('notices.dismiss', { id });
+      session.print({ ok: true }, ['Dismissed.']);
+    });
+  program
+    .command('pause')
+    .description('start no scheduled chore until resumed')
+    .action(async () => {
+      await session.call('pause', {});
+      session.print({ paused: true }, ['Paused. No chore starts by itself until "aromba resume".']);
+    });
+  program
+    .command('resume')
+    .description('end a pause')
+    .action(async () => {
+      await session.call('resume', {});
+      session.print({ paused: false }, ['Resumed.']);
+    });
+  addConfig(program.command('config').description('get or set a setting: careful, first-week'), session);
+  program
+    .command('doctor')
+    .description('check that this machine has what Aromba needs')
+    .action(async () => {
+      const checks = await session.call('doctor', {});
+      const rows = checks.flatMap(({ name, ok, detail, fix }) => [
+        [ok ? 'ok' : 'FAULT', name, detail],
+        ...(fix ? [['', '', fix]] : []),
+      ]);
+      session.print(checks, table(rows));
+      session.exitCode = checks.every((check) => check.ok) ? EXIT.fine : EXIT.failed;
+    });
+}

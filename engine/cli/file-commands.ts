@@ -1,0 +1,114 @@
+import type { Command } from 'commander';
+import type { QuarantinedItem, Restored } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
+import { canonicalName } from '../files/paths.ts';
+import { count, size, span } from '../words.ts';
+import { fullPath, number } from './arguments.ts';
+import { runJson, table } from './format.ts';
+import { EXIT, type Session } from './session.ts';
+
+function quarantined(session: Session): Promise<QuarantinedItem[]> {
+  return session.all((after) => session.call('quarantine.list', { after, limit: 10_000 }));
+}
+
+function reportRestored(session: Session, outcome: Restored): void {
+  session.print(outcome, outcome.lines);
+  session.exitCode = outcome.failed > 0 ? EXIT.failed : EXIT.fine;
+}
+
+/** A path names the newest copy of it. */
+async function itemIds(session: Session, names: string[]): Promise<number[]> {
+  const isNumber = (name: string): boolean => /^#?\d+$/.test(name);
+  const items = names.every(isNumber) ? [] : await quarantined(session);
+  return names.map((name) => {
+    if (isNumber(name)) return number(name);
+    const path = canonicalName(fullPath(name));
+    const item = items.findLast((each) => each.path === path);
+    if (!item) throw new Refusal(`${name} is not in quarantine. See: aromba quarantine list`);
+    return item.id;
+  });
+}
+
+async function empty(session: Session, yes: boolean): Promise<void> {
+  const items = await quarantined(session);
+  const through = items.at(-1)?.id;
+  if (through === undefined) return session.print({ ok: true }, ['Quarantine is empty.']);
+  const what = `${count(items.length, 'item')} (${size(items.reduce((sum, item) => sum + item.bytes, 0))})`;
+  if (!yes && !(session.interactive && (await session.confirm(`Delete ${what} for good?`)))) {
+    session.print({ ok: false }, [
+      session.interactive ? 'Nothing was deleted.' : `This would delete ${what} for good. Add --yes to go ahead.`,
+    ]);
+    session.exitCode = session.interactive ? EXIT.failed : EXIT.waiting;
+    return undefined;
+  }
+  const run = await session.call('quarantine.empty', { through });
+  session.exitCode = run.outcome === 'done' ? EXIT.fine : EXIT.failed;
+  return session.print(runJson({ run, items: [] }), [...run.receipt, ...(run.reason ? [run.reason] : [])]);
+}
+
+function addQuarantine(group: Command, session: Session): void {
+  group
+    .command('list', { isDefault: true })
+    .description('list what is in quarantine')
+    .action(async () => {
+      const items = await quarantined(session);
+      const rows = items.map((item) => {
+        return [
+          String(item.id),
+          String(item.run),
+          size(item.bytes),
+          span(Date.parse(item.expires) - Date.now()),
+          session.path(item.path),
+        ];
+      });
+      session.print(
+        items,
+        rows.length ? table([['Item', 'Run', 'Size', 'Kept for', 'From'], ...rows]) : ['Quarantine is empty.'],
+      );
+    });
+  group
+    .command('restore <item...>')
+    .description('bring items back, by number or by their old path')
+    .action(async (names: string[]) =>
+      reportRestored(session, await session.call('quarantine.restore', { items: await itemIds(session, names) })),
+    );
+  group
+    .command('empty')
+    .description('delete everything in quarantine for good')
+    .option('-y, --yes', 'do not ask')
+    .action((options: { yes?: true }) => empty(session, options.yes ?? false));
+}
+
+function addKeepList(group: Command, session: Session): void {
+  group
+    .command('list', { isDefault: true })
+    .description('list the kept paths')
+    .action(async () => {
+      const paths = await session.call('keep.list', {});
+      session.print(paths, paths.length ? paths.map((path) => session.path(path)) : ['The keep list is empty.']);
+    });
+  group
+    .command('add')
+    .argument('<path>', 'a file or folder', fullPath)
+    .description('keep a path from every chore')
+    .action(async (path: string) => {
+      session.print(await session.call('keep.add', { path }), [`No chore may change ${session.path(path)}.`]);
+    });
+  group
+    .command('remove')
+    .argument('<path>', 'a kept path', fullPath)
+    .description('stop keeping a path')
+    .action(async (path: string) => {
+      session.print(await session.call('keep.remove', { path }), [`${session.path(path)} is no longer kept.`]);
+    });
+}
+
+export function addFileCommands(program: Command, session: Session): void {
+  program
+    .command('undo')
+    .argument('<run>', 'the run', number)
+    .description('bring back what a run moved')
+    .action(async (id: number) => reportRestored(session, await session.call('runs.undo', { id })));
+  addQuarantine(program.command('quarantine').description('list, restore or empty the quarantine'), session);
+  addKeepList(program.command('keep-list').description('paths that no chore may change'), session);
+}

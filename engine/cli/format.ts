@@ -1,0 +1,91 @@
+import type { Approval, Item, Run, RunDetail } from '../api/views.ts';
+import { COLOUR_WORDS, moment, size, span } from '../words.ts';
+import type { Session } from './session.ts';
+
+export function table(rows: string[][], indent = ''): string[] {
+  const widths = (rows[0] ?? []).map((_, at) =>
+    rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0),
+  );
+  return rows.map(
+    (row) => indent + row.map((cell, at) => (at === row.length - 1 ? cell : cell.padEnd(widths[at] ?? 0))).join('  '),
+  );
+}
+
+export const when = (time: string): string => moment(Date.parse(time), Date.now());
+
+export interface Full<Base extends Run> {
+  run: Base;
+  items: Item[];
+}
+
+export async function withItems<Base extends Run>(session: Session, run: Base): Promise<Full<Base>> {
+  const { quarantine, move, delete: deleted, left } = run.totals;
+  if (quarantine.count + move.count + deleted.count + left === 0) return { run, items: [] };
+  return { run, items: await session.all((after) => session.call('runs.items', { id: run.id, after, limit: 10_000 })) };
+}
+
+/** A run as `--json` prints it. */
+export function runJson({ run, items }: Full<Run>): object {
+  const changes = items
+    .filter((item) => item.state !== 'left')
+    .map(({ id, op, path, bytes, target, state }) => ({
+      op,
+      path,
+      bytes,
+      id,
+      state,
+      ...(op === 'move' ? { to: target } : {}),
+    }));
+  const leftAlone = items.filter((item) => item.state === 'left').map(({ path, note }) => ({ path, why: note }));
+  return { ...run, changes, leftAlone };
+}
+
+function itemRow(session: Session, item: Item): string[] {
+  const name = session.path(item.path) + (item.kind === 'folder' ? '/' : '');
+  const goes = item.op === 'move' ? ` -> ${session.path(item.target ?? '')}` : '';
+  const fate = { restored: ' (brought back)', purged: ' (gone for good)' }[item.state as string] ?? '';
+  const idle = item.usedAt ? `idle ${span(Date.now() - Date.parse(item.usedAt))}` : '';
+  return [item.op, size(item.bytes).padStart(8), item.state === 'planned' ? idle : `#${item.id}`, name + goes + fate];
+}
+
+export function runLines(session: Session, { run, items }: Full<RunDetail>, listItems: boolean): string[] {
+  const heading = run.dry ? `${run.name}, preview: nothing has been changed` : `${run.name}, run ${run.id}`;
+  const sentences = [run.summary, ...(run.reason ? [run.reason] : []), ...run.receipt];
+  const said = sentences.filter((line, at) => at === 0 || !run.summary.includes(line));
+  const rows = listItems ? items.filter((item) => item.state !== 'left').map((item) => itemRow(session, item)) : [];
+  const block = (title: string, text: string): string[] =>
+    text.trim()
+      ? [
+          `  ${title}:`,
+          ...text
+            .trimEnd()
+            .replaceAll('\t', '    ')
+            .split('\n')
+            .map((line) => `    ${line}`),
+        ]
+      : [];
+  return [
+    heading,
+    ...said.map((line) => `  ${line}`),
+    ...table(rows, '    '),
+    ...(listItems || run.outcome !== 'done' ? block('Output', run.output) : []),
+    ...(listItems ? block('Report', run.report) : []),
+    ...(run.totals.undoable > 0 ? [`  To take it back: aromba undo ${run.id}`] : []),
+    ...(run.totals.restored > 0 && run.totals.undoable === 0 ? ['  It has been undone.'] : []),
+  ];
+}
+
+export function approvalLines(approval: Approval): string[] {
+  const rows = [
+    ...Object.entries(approval.params),
+    ['May', approval.may],
+    ...(approval.writesItself ? [['Undo', 'covers only what it quarantines: the script changes files itself.']] : []),
+    ['Asks because', approval.because],
+    ['Preview', approval.preview.summary],
+    ['Expires', when(approval.expires)],
+  ];
+  return [
+    `Approval ${approval.id}: ${approval.name} wants to run (${COLOUR_WORDS[approval.safety]})`,
+    ...table(rows, '  '),
+  ];
+}

@@ -1,0 +1,38 @@
+import { Command, CommanderError } from 'commander';
+import about from '../../package.json' with { type: 'json' };
+import { hasCode, messageOf } from '../errors.ts';
+import { addChoreCommands } from './chore-commands.ts';
+import { addEngineCommands } from './engine-commands.ts';
+import { addFileCommands } from './file-commands.ts';
+import { addRunCommands, scan } from './run-commands.ts';
+import { EXIT, Session } from './session.ts';
+
+const session = new Session();
+const program = new Command('aromba')
+  .description('Looks after this computer. Every chore is previewed, caged, and leaves a receipt.')
+  .version(about.version)
+  .option('--json', 'print one JSON value and nothing else')
+  .showHelpAfterError('See "aromba --help".')
+  .exitOverride();
+
+for (const add of [addRunCommands, addChoreCommands, addFileCommands, addEngineCommands]) add(program, session);
+
+// A reader such as `head` may leave early, which must not cut a run short.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+});
+
+const words = process.argv.slice(2);
+session.json = words.includes('--json');
+try {
+  if (words.every((word) => word === '--json'))
+    await scan(session, ['To run chores on a schedule with no window: aromba serve']);
+  else await program.parseAsync(words, { from: 'user' });
+} catch (error) {
+  const usage = error instanceof CommanderError;
+  session.exitCode = usage ? error.exitCode && EXIT.usage : EXIT.failed;
+  if (!usage) session.tell(messageOf(error).split('\n'));
+  if (session.json && session.exitCode !== EXIT.fine) session.print({ error: messageOf(error) }, []);
+}
+await session.end();
+process.exitCode = session.exitCode;

@@ -1,0 +1,160 @@
+import type { Command } from 'commander';
+import type { Approval, RunDetail } from '../api/views.ts';
+import { messageOf } from '../errors.ts';
+import { number, since } from './arguments.ts';
+import { approvalLines, runJson, runLines, table, when, withItems } from './format.ts';
+import { EXIT, type Session } from './session.ts';
+
+const RECEIPTS_SHOWN = 50;
+
+function exitCodeOf({ outcome }: RunDetail): number {
+  if (outcome === 'awaiting-approval') return EXIT.waiting;
+  return outcome === 'done' ? EXIT.fine : EXIT.failed;
+}
+
+async function report(session: Session, run: RunDetail, after: string[] = []): Promise<void> {
+  const full = session.json || run.dry ? await withItems(session, run) : { run, items: [] };
+  session.print(runJson(full), [...runLines(session, full, run.dry), ...after]);
+  session.exitCode = exitCodeOf(run);
+}
+
+/** Waits for a run's end. Ctrl-C cancels the run, not just the waiting. */
+async function follow(session: Session, id: number): Promise<RunDetail> {
+  const cancel = (): void =>
+    void session.call('runs.cancel', { id }).catch((error) => session.tell([messageOf(error)]));
+  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  return session.call('runs.wait', { id }).finally(() => process.off('SIGINT', cancel).off('SIGTERM', cancel));
+}
+
+async function questionLines(session: Session, approval: Approval): Promise<string[]> {
+  const preview = await withItems(session, await session.call('runs.show', { id: approval.preview.id }));
+  return [...runLines(session, preview, true), ...approvalLines(approval)];
+}
+
+async function run(session: Session, id: string, yes: boolean): Promise<void> {
+  const started = await session.call('chores.run', {
+    id,
+    consent: yes ? 'yes' : undefined,
+    quiet: session.interactive,
+  });
+  const ended = await follow(session, started.id);
+  const approval = (await session.call('approvals.list', {})).find((each) => each.run === ended.id);
+  if (!approval) return report(session, await follow(session, ended.id));
+  const question = await questionLines(session, approval);
+  if (!session.interactive) {
+    session.print(runJson(await withItems(session, ended)), [
+      ...question,
+      `Answer with "aromba approve ${approval.id}" or "aromba deny ${approval.id}".`,
+    ]);
+    session.exitCode = EXIT.waiting;
+    return undefined;
+  }
+  session.tell(question);
+  const agreed = await session.confirm(`Run ${approval.name} now?`);
+  await session.call(agreed ? 'approvals.approve' : 'approvals.deny', { id: approval.id });
+  return report(session, await follow(session, ended.id));
+}
+
+export async function scan(session: Session, after: string[] = []): Promise<void> {
+  const previews = await session.call('scan', {});
+  const unfit = (await session.call('chores.list', {})).filter(
+    (chore) => chore.problems.length > 0 || chore.obstacle?.kind === 'unfit',
+  );
+  const rows = [
+    ...previews.map((preview) => [preview.chore, preview.summary]),
+    ...unfit.map((chore) => [chore.id, chore.problems[0] ?? chore.obstacle?.sentence ?? '']),
+  ];
+  const value = session.json
+    ? await Promise.all(previews.map(async (each) => runJson(await withItems(session, each))))
+    : [];
+  const next = 'To see every file: aromba preview ID. To run a chore: aromba run ID.';
+  session.print(value, ['What each chore would do. Nothing has been changed.', ...table(rows, '  '), next, ...after]);
+}
+
+async function receipts(session: Session, from: string | undefined): Promise<void> {
+  const page = (before?: number): ReturnType<typeof session.call<'runs.list'>> =>
+    session.call('runs.list', { since: from, before, limit: from ? 1000 : RECEIPTS_SHOWN });
+  const runs = from ? await session.all(page) : await page();
+  const undone = (each: (typeof runs)[number]): string =>
+    each.totals.restored > 0 && each.totals.undoable === 0 ? ' Undone.' : '';
+  const rows = runs.map((each) => [String(each.id), when(each.startedAt), each.name, each.summary + undone(each)]);
+  const value = session.json
+    ? await Promise.all(runs.map(async (each) => runJson(await withItems(session, each))))
+    : [];
+  session.print(value, rows.length ? table([['Run', 'When', 'Chore', 'Receipt'], ...rows]) : ['No receipts yet.']);
+}
+
+export function addRunCommands(program: Command, session: Session): void {
+  program
+    .command('scan')
+    .description('preview every chore that fits this machine')
+    .action(() => scan(session));
+  program
+    .command('preview <id>')
+    .description('show what a chore would do, and change nothing')
+    .action(async (id: string) => {
+      const preview = await session.call('chores.preview', { id });
+      const itself = (await session.call('chores.list', {})).find((chore) => chore.id === id)?.writesItself;
+      await report(
+        session,
+        preview,
+        itself ? ['  The script changes files itself. Undo covers only what it quarantines.'] : [],
+      );
+    });
+  program
+    .command('run <id>')
+    .description('run a chore now, switched on or not')
+    .option('-y, --yes', 'accept its preview and approve this one run')
+    .action((id: string, options: { yes?: true }) => run(session, id, options.yes ?? false));
+
+  program
+    .command('approvals')
+    .description('list what is waiting for your answer')
+    .action(async () => {
+      const approvals = await session.call('approvals.list', {});
+      session.print(approvals, approvals.length ? approvals.flatMap(approvalLines) : ['Nothing is waiting for you.']);
+    });
+  program
+    .command('approve')
+    .argument('<n>', 'the approval', number)
+    .description('let a waiting chore run once')
+    .action(async (id: number) => {
+      const started = await session.call('approvals.approve', { id });
+      if ((await session.reach()).where === 'here') await report(session, await follow(session, started.id));
+      else
+        session.print(runJson({ run: started, items: [] }), [
+          `${started.name} has started. To see how it went: aromba show ${started.id}`,
+        ]);
+    });
+  program
+    .command('deny')
+    .argument('<n>', 'the approval', number)
+    .description('say no to a waiting chore')
+    .action(async (id: number) => {
+      await session.call('approvals.deny', { id });
+      session.print({ ok: true }, ['It will not run.']);
+    });
+
+  program
+    .command('receipts')
+    .description(`list the newest ${RECEIPTS_SHOWN} runs`)
+    .option('--since <time>', 'list all since a date, or for a duration such as 7d', since)
+    .action((options: { since?: string }) => receipts(session, options.since));
+  program
+    .command('show')
+    .argument('<run>', 'the run', number)
+    .description("show a run's receipt, items and output")
+    .action(async (id: number) => {
+      const full = await withItems(session, await session.call('runs.show', { id }));
+      session.print(runJson(full), runLines(session, full, true));
+    });
+  program
+    .command('cancel')
+    .argument('<run>', 'the run', number)
+    .description('stop a run')
+    .action(async (id: number) => {
+      await session.call('runs.cancel', { id });
+      await report(session, await session.call('runs.show', { id }));
+      session.exitCode = EXIT.fine;
+    });
+}

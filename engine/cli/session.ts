@@ -1,0 +1,69 @@
+import { createInterface } from 'node:readline/promises';
+import { type Api, callOver } from '../api/client.ts';
+import { homeOf } from '../host/folders.ts';
+import { type Reached, reachEngine } from '../reach.ts';
+import { printable, tilde } from '../words.ts';
+
+export const EXIT = { fine: 0, failed: 1, usage: 2, waiting: 3 };
+
+/** One command's way to the engine and to the user. */
+export class Session {
+  json = false;
+  exitCode = EXIT.fine;
+  /** Whether a person is there to be asked. */
+  readonly interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  #reached: Promise<Reached> | undefined;
+
+  reach(resident = false): Promise<Reached> {
+    this.#reached ??= reachEngine({ env: process.env, resident });
+    return this.#reached;
+  }
+
+  readonly call: Api['call'] = callOver(async (name, input) => (await this.reach()).send(name, input));
+
+  /** Fetches every page of a long list. */
+  async all<Row extends { id: number }>(page: (cursor: number | undefined) => Promise<Row[]>): Promise<Row[]> {
+    const pages: Row[][] = [];
+    for (let rows = await page(undefined); rows.length > 0; rows = await page(rows.at(-1)?.id)) pages.push(rows);
+    return pages.flat();
+  }
+
+  path(path: string): string {
+    return tilde(path, homeOf(process.env));
+  }
+
+  /** Prints the command's answer: `value` for `--json`, or else the lines. */
+  print(value: unknown, lines: string[]): void {
+    process.stdout.write(this.json ? `${JSON.stringify(value, null, 2)}\n` : asText(lines));
+  }
+
+  /** Prints what is not the answer, and so stays out of a pipe. */
+  tell(lines: string[]): void {
+    process.stderr.write(asText(lines));
+  }
+
+  async confirm(question: string): Promise<boolean> {
+    const reader = createInterface({ input: process.stdin, output: process.stderr });
+    try {
+      return /^y(es)?$/i.test((await reader.question(`${printable(question)} [y/N] `)).trim());
+    } catch (error) {
+      // Ctrl-C and Ctrl-D are a no.
+      if (error instanceof Error && error.name === 'AbortError') return false;
+      throw error;
+    } finally {
+      reader.close();
+    }
+  }
+
+  /** An engine that was opened for this command first finishes what others have asked of it meanwhile. */
+  async end(): Promise<void> {
+    const [opened] = await Promise.allSettled([this.#reached]);
+    const reached = opened.status === 'fulfilled' ? opened.value : undefined;
+    if (reached?.where === 'here') await reached.idle();
+    await reached?.close();
+  }
+}
+
+function asText(lines: string[]): string {
+  return lines.map((line) => `${printable(line).trimEnd()}\n`).join('');
+}

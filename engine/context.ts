@@ -1,0 +1,27 @@
+import type { Change } from './api/views.ts';
+import type { Cage } from './cage/cage.ts';
+import type { Catalog } from './chore/catalog.ts';
+import type { Clock } from './clock.ts';
+import type { Host } from './host/host.ts';
+import type { Log } from './host/log.ts';
+import type { Active } from './run/active.ts';
+import type { Db } from './store/db.ts';
+
+/** The parts of one open engine. */
+export interface Context {
+  host: Host;
+  db: Db;
+  clock: Clock;
+  cage: Cage;
+  catalog: Catalog;
+  active: Active;
+  attention: { flush(): Promise<void> };
+  log: Log;
+  emit(change: Change): void;
+  /** Says that something stored has changed. Calls close together make one change. */
+  changed(): void;
+  /** Picks up any change to the chore files. */
+  refreshChores(): void;
+  /** Looks at what is due now, without waiting for the next tick. */
+  wake(): void;
+}

@@ -1,0 +1,99 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Api, Send } from './api/client.ts';
+import { dispatch } from './api/dispatch.ts';
+import { listen } from './api/socket-server.ts';
+import { assemble, type EngineOptions } from './assemble.ts';
+import { addNotice } from './attention/notices.ts';
+import { watchFolders } from './chore/watch.ts';
+import type { Context } from './context.ts';
+import { causeOf, Refusal } from './errors.ts';
+import { explain } from './explain.ts';
+import { namesIfAny } from './files/paths.ts';
+import { makePrivate } from './files/private-folder.ts';
+import { apiSocket, type Folders, foldersOf } from './host/folders.ts';
+import { describeHost } from './host/host.ts';
+import { homeRoot } from './quarantine/roots.ts';
+import { runsFolder } from './run/run-folder.ts';
+import { beginFirstWeek } from './settings.ts';
+import { lockData, openStore } from './store/open.ts';
+import { tilde } from './words.ts';
+import { inWorker } from './worker/in-worker.ts';
+
+export type { EngineOptions };
+
+export interface Engine {
+  send: Send;
+  subscribe: Api['subscribe'];
+  /** Does all that is due now, and resolves when it has ended. A resident engine does this by itself. */
+  tick(): Promise<void>;
+  /** For when the machine wakes: timers run late after sleep. */
+  wake(): void;
+  /** Resolves when nothing is running, for this caller or any other. */
+  idle(): Promise<void>;
+  /** Stops what is running and gives up the data folder. */
+  close(): Promise<void>;
+}
+
+function makeFolders(folders: Folders): void {
+  for (const folder of [...Object.values(folders), homeRoot(folders.data)]) {
+    try {
+      makePrivate(folder);
+    } catch (error) {
+      throw new Refusal(`Aromba cannot use its folder ${folder}: ${causeOf(error)}.`, { cause: error });
+    }
+  }
+  mkdirSync(join(folders.config, 'chores/mine'), { recursive: true, mode: 0o700 });
+}
+
+/** Puts right what a crash or a damaged database left behind. */
+async function recover(context: Context, setAside: string | undefined): Promise<void> {
+  const { folders, home } = context.host;
+  if (setAside) {
+    addNotice(context, {
+      title: "Aromba's database was damaged, so it has started a new one",
+      body: `The old one is kept as ${tilde(setAside, home)}. What is in quarantine can still be restored from Receipts. Your chores are switched off, with their default params, until you set them up again.`,
+    });
+  }
+  const leftovers = namesIfAny(runsFolder(folders)).map((name) => join(runsFolder(folders), name));
+  for (const problem of await inWorker(context, 'recover', leftovers)) context.log(problem);
+}
+
+/** Opens the engine of a data folder; undefined if another process has it. */
+export async function openEngine(options: EngineOptions): Promise<Engine | undefined> {
+  const folders = foldersOf(options.env);
+  makeFolders(folders);
+  const unlock = lockData(folders.data);
+  if (!unlock) return undefined;
+  const undo: (() => unknown)[] = [unlock];
+  const close = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+
+  try {
+    const host = await describeHost(options.env);
+    const { db, setAside } = openStore(folders.data, options.clock?.now() ?? Date.now());
+    const { context, scheduler, subscribe, stop } = assemble(host, db, options);
+    undo.push(() => db.connection.close(), stop);
+    beginFirstWeek(context);
+    await recover(context, setAside);
+    context.refreshChores();
+
+    const send: Send = (name, input) => dispatch(context, name, input);
+    const socket = await listen(apiSocket(folders), send, subscribe, context.log);
+    undo.push(socket.close, socket.idle, () => context.active.close(), stop);
+    if (options.resident) {
+      const refresh = (): void => void Promise.try(context.refreshChores).catch((error) => explain(context, error));
+      undo.push(watchFolders(() => context.catalog.folders, refresh, context.log));
+      scheduler.start();
+    }
+    const idle = async (): Promise<void> => {
+      await socket.idle();
+      await context.active.idle();
+    };
+    return { send, subscribe, tick: () => scheduler.tick(), wake: context.wake, idle, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Approval, Run } from '../api/views.ts';
+import { writesItself } from '../chore/chore.ts';
+import { mayInWords } from '../chore/describe.ts';
+import { findChore } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { runRow, runView } from '../run/receipts.ts';
+import { launch, refuseIfRunning } from '../run/request.ts';
+import { resumeRun } from '../store/runs.ts';
+import { iso } from '../time.ts';
+import { APPROVAL_LIFE, type ApprovalRow, pendingApprovals, withdraw } from './pending.ts';
+
+const LAPSED = {
+  used: 'has already been used',
+  denied: 'was denied',
+  expired: 'expired after 24 hours',
+  void: 'is void: the chore or its params changed, or another run took its place',
+};
+
+export function listApprovals(context: Context): Approval[] {
+  return pendingApprovals(context).flatMap(({ id, run, cause, because, ...row }) => {
+    const chore = findChore(context, row.chore);
+    if (!chore) return [];
+    return {
+      ...{ id, chore: chore.id, name: chore.header.name, safety: chore.colour, params: chore.params },
+      ...{ may: mayInWords(chore, context.host.home), writesItself: writesItself(chore), cause, because },
+      ...{ expires: iso(row.askedAt + APPROVAL_LIFE), run, preview: runView(context, runRow(context, row.preview)) },
+    };
+  });
+}
+
+function answerable(context: Context, id: number): ApprovalRow {
+  const pending = pendingApprovals(context).find((row) => row.id === id);
+  if (pending) return pending;
+  const state = context.db.get<{ state: keyof typeof LAPSED }>('SELECT state FROM approvals WHERE id = ?', id)?.state;
+  throw new Refusal(
+    state ? `Approval ${id} ${LAPSED[state]}. Run the chore again to be asked afresh.` : `There is no approval ${id}.`,
+  );
+}
+
+export function approve(context: Context, id: number): Run {
+  const { db, clock } = context;
+  const approval = answerable(context, id);
+  // This very object is what runs, so an edit from here on cannot slip in.
+  const chore = findChore(context, approval.chore);
+  if (chore?.fingerprint !== approval.fingerprint) throw new Refusal(`Approval ${id} ${LAPSED.void}.`);
+  refuseIfRunning(context, chore);
+  db.together(() => {
+    const claimed = db.run(`UPDATE approvals SET state = 'used' WHERE id = ? AND state = 'pending'`, id);
+    if (!claimed) throw new Refusal(`Approval ${id} ${LAPSED.used}.`);
+    resumeRun(db, approval.run, chore.present, clock.now());
+  });
+  return launch(context, approval.run, chore, { origin: 'user', approved: true, preview: approval.preview });
+}
+
+export function deny(context: Context, id: number): void {
+  withdraw(context, answerable(context, id), 'denied', 'You said not now.');
+}

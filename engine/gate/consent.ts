@@ -1,0 +1,50 @@
+import type { Chore } from '../chore/chore.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { setChoices } from '../store/chores.ts';
+import { getRun } from '../store/runs.ts';
+import { changeKeepList } from '../warden/keep-list.ts';
+import { hasExpired } from './pending.ts';
+
+interface Seen {
+  preview: number;
+  unticked: number[];
+}
+
+/** The user's agreement: to a preview that is in front of them, or unseen, as with `--yes`. */
+export type Consent = Seen | 'yes';
+
+/**
+ * Records that the user accepts a preview, and puts what they unticked on the keep list.
+ * With `run`, the preview is also that run's approval, and is spent.
+ */
+export function acceptPreview(context: Context, chore: Chore, seen: Seen, run?: number): void {
+  const { db, clock } = context;
+  const preview = getRun(db, seen.preview);
+  const refuse = (why: string): never => {
+    throw new Refusal(`${why} Preview it again.`);
+  };
+  if (!preview?.dry || preview.chore !== chore.id) refuse('That preview is no longer at hand.');
+  else if (preview.fingerprint !== chore.fingerprint)
+    refuse('The chore or its params have changed since that preview.');
+  else if (preview.outcome !== 'done') refuse('That preview did not succeed.');
+  else if (hasExpired(preview.startedAt, clock.now())) refuse('That preview is more than 24 hours old.');
+
+  const unticked = db.all<{ path: string }>(
+    'SELECT path FROM items WHERE run = ? AND id IN (SELECT value FROM json_each(?))',
+    ...[seen.preview, JSON.stringify(seen.unticked)],
+  );
+  if (unticked.length !== new Set(seen.unticked).size) refuse('An unticked item is not in that preview.');
+
+  if (run !== undefined) {
+    if (db.get(`SELECT 1 FROM approvals WHERE preview = ? AND state = 'used'`, seen.preview))
+      refuse('That preview has had its run.');
+    db.run(
+      `INSERT INTO approvals (run, preview, chore, fingerprint, cause, because, state, askedAt, announce)
+       VALUES (?, ?, ?, ?, 'new', 'you ran it from its preview.', 'used', ?, 0)`,
+      ...[run, seen.preview, chore.id, chore.fingerprint, clock.now()],
+    );
+  }
+  if (unticked.length > 0) changeKeepList(context, { add: unticked.map((item) => item.path) });
+  setChoices(db, chore.id, { accepted: chore.fingerprint });
+}

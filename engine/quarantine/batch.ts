@@ -1,0 +1,45 @@
+// A batch is one folder in a quarantine. `files/` mirrors where each item came from and `about.json` names the
+// chore, so a batch can be put back, by Aromba or by hand, with no database.
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Db } from '../store/db.ts';
+import { iso } from '../time.ts';
+
+export interface Batch {
+  id: number;
+  run: number;
+  folder: string;
+  /** An empty folder that was made inside a touched one, on its way to becoming part of this batch. */
+  staging: string | null;
+}
+
+export interface About {
+  chore: string;
+  name: string;
+  at: string;
+}
+
+interface Stamp {
+  db: Db;
+  now: number;
+  steady: number;
+}
+
+export const filesOf = (batch: Pick<Batch, 'folder'>): string => join(batch.folder, 'files');
+export const aboutFile = (folder: string): string => join(folder, 'about.json');
+
+export function recordBatch({ db, now, steady }: Stamp, batch: Omit<Batch, 'id'>): Batch {
+  const sql = 'INSERT INTO batches (run, folder, staging, createdAt, createdSteady) VALUES (?, ?, ?, ?, ?)';
+  return { ...batch, id: db.insert(sql, batch.run, batch.folder, batch.staging, now, steady) };
+}
+
+export function openBatch(stamp: Stamp, run: number, root: string, staging: string | null = null): Batch {
+  const at = iso(stamp.now);
+  const folder = join(root, `${at.slice(0, 10)}-${randomBytes(5).toString('hex')}`);
+  const batch = recordBatch(stamp, { run, folder, staging });
+  const about = { ...stamp.db.get<Omit<About, 'at'>>('SELECT chore, name FROM runs WHERE id = ?', run), at };
+  mkdirSync(filesOf(batch), { recursive: true, mode: 0o700 });
+  writeFileSync(aboutFile(folder), `${JSON.stringify(about)}\n`);
+  return batch;
+}

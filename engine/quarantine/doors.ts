@@ -1,0 +1,65 @@
+// Doors let a script quarantine a file itself, with `mv "$f" "$AROMBA_QUARANTINE$f"`.
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Door } from '../cage/cage.ts';
+import type { Context } from '../context.ts';
+import { hasCode, Refusal } from '../errors.ts';
+import { mountPoints } from '../files/mounts.ts';
+import { look } from '../files/paths.ts';
+import { steadyNow } from '../store/steady.ts';
+import { filesOf, openBatch } from './batch.ts';
+import { homeRoot, rootFor } from './roots.ts';
+
+/** Each staged door costs a descriptor, and a Mac's bash or a low limit allows about 250. */
+const MOST_STAGED = 100;
+
+/**
+ * Opens a batch for each writable folder. Only a script that is `expected` to use them gets a quarantine on the
+ * folder's own drive and a staging folder; for any other the engine leaves no trace there, and `mv` would copy.
+ */
+export async function openDoors(
+  context: Context,
+  run: number,
+  writable: string[],
+  options: { expected: boolean; caged: boolean },
+): Promise<Door[]> {
+  const { db, clock, host, cage } = context;
+  const folders = writable.filter((path) => look(path)?.isDirectory());
+  if (folders.length === 0) return [];
+  const staged = options.expected && options.caged && (await cage.wantsStaging());
+  const mounts = new Set(options.expected ? mountPoints() : []);
+  const stamp = { db, now: clock.now(), steady: steadyNow(db, clock) };
+
+  return folders.flatMap((folder, at): Door[] => {
+    try {
+      const root = options.expected ? rootFor(folder, host.folders.data, mounts) : homeRoot(host.folders.data);
+      const wanted = staged && at < MOST_STAGED && folder !== '/';
+      const staging = wanted ? join(folder, `.aromba-${randomBytes(5).toString('hex')}`) : undefined;
+      const store = join(filesOf(openBatch(stamp, run, root, staging ?? null)), folder);
+      mkdirSync(staging ? dirname(store) : store, { recursive: true });
+      if (staging) mkdirSync(staging);
+      return [{ folder, store, staging }];
+    } catch (error) {
+      // Where the user cannot write, the script cannot move anything out either, so it needs no door.
+      if (error instanceof Refusal || hasCode(error, 'EACCES', 'EPERM', 'EROFS')) return [];
+      throw error;
+    }
+  });
+}
+
+/** Builds `$AROMBA_QUARANTINE`: a read-only tree in which each touched folder's path is a link to its door. */
+export function linkDoors(runFolder: string, doors: Door[], doorways: string[]): void {
+  const tree = join(runFolder, 'quarantine');
+  doors.forEach((door, at) => {
+    const link = door.folder === '/' ? tree : join(tree, door.folder);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(doorways[at] ?? door.store, link);
+  });
+  if (doors.length === 0) mkdirSync(tree);
+}
+
+/** Moves each staging folder to its place in quarantine, once the launcher holds it. */
+export function swingDoors(doors: Door[]): void {
+  for (const { staging, store } of doors) if (staging) renameSync(staging, store);
+}

@@ -1,0 +1,42 @@
+import type { Context } from '../context.ts';
+import { steadyNow } from '../store/steady.ts';
+import { DAY } from '../time.ts';
+import type { Batch } from './batch.ts';
+
+const KEPT_FOR = 30 * DAY;
+export const NOTICE_PERIOD = 3 * DAY;
+
+export interface AgedBatch extends Batch {
+  createdAt: number;
+  notice: number | null;
+  age: number;
+  /** Since its notice reached the user; 0 until then. */
+  sinceNotice: number;
+}
+
+interface Row extends Batch {
+  createdAt: number;
+  createdSteady: number;
+  notice: number | null;
+  deliveredAt: number | null;
+  deliveredSteady: number | null;
+}
+
+/** An age is the lesser of what the date and the steady clock say, so neither can hurry a file's end. */
+export function closedBatches({ db, clock }: Context): AgedBatch[] {
+  const steady = steadyNow(db, clock);
+  const since = (wall: number | null, mark: number | null): number =>
+    wall === null || mark === null ? 0 : Math.max(0, Math.min(clock.now() - wall, steady - mark));
+  const rows = db.all<Row>(
+    'SELECT batches.*, deliveredAt, deliveredSteady FROM batches LEFT JOIN notices ON notices.id = notice WHERE NOT open',
+  );
+  return rows.map((row) => ({
+    ...row,
+    age: since(row.createdAt, row.createdSteady),
+    sinceNotice: since(row.deliveredAt, row.deliveredSteady),
+  }));
+}
+
+export function timeLeft(batch: AgedBatch): number {
+  return Math.max(0, KEPT_FOR - batch.age, NOTICE_PERIOD - batch.sinceNotice);
+}

@@ -1,0 +1,55 @@
+import type { Total } from '../api/views.ts';
+import { causeOf } from '../errors.ts';
+import { canonicalName, look, lookIfAllowed } from '../files/paths.ts';
+import { removeTree } from '../files/remove.ts';
+import { chunks } from '../store/db.ts';
+import { IN_QUARANTINE, type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
+import { tilde } from '../words.ts';
+import type { Work } from '../worker/work.ts';
+import { type Batch, filesOf } from './batch.ts';
+import { dropIfSpent } from './settle.ts';
+
+export interface Purged extends Total {
+  problems: string[];
+}
+
+function removeItem(batch: Batch, item: ItemRow): void {
+  const stored = filesOf(batch) + item.path;
+  if (canonicalName(stored) !== stored && look(stored))
+    throw new Error('the way to it in quarantine leads through a link');
+  removeTree(stored);
+}
+
+/** Deletes for good the items of some batches, up to the item `through`. */
+export function purge({ db, home }: Work, order: { batches: Batch[]; through: number }): Purged {
+  const purged: Purged = { count: 0, bytes: 0, problems: [] };
+  for (const batch of order.batches) {
+    if (!lookIfAllowed(batch.folder)) {
+      purged.problems.push(`${tilde(batch.folder, home)} cannot be reached. Is its drive connected?`);
+      continue;
+    }
+    const items = db.all<ItemRow>(
+      `SELECT * FROM items WHERE batch = ? AND ${IN_QUARANTINE} AND id <= ?`,
+      batch.id,
+      order.through,
+    );
+    for (const chunk of chunks(items)) {
+      db.inChunks(chunk, (item) => setItemState(db, item.id, 'purging'));
+      for (const item of chunk) {
+        try {
+          removeItem(batch, item);
+          Object.assign(item, { state: 'purged', note: null });
+          purged.count += 1;
+          purged.bytes += item.bytes;
+        } catch (error) {
+          Object.assign(item, { state: 'done', note: `could not be removed whole: ${causeOf(error)}` });
+          purged.problems.push(`${tilde(item.path, home)} ${item.note}.`);
+        }
+      }
+      db.inChunks(chunk, (item) => setItemState(db, item.id, item.state, item.note));
+    }
+    dropIfSpent(db, batch);
+    refreshTotals(db, batch.run);
+  }
+  return purged;
+}

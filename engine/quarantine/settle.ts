@@ -1,0 +1,70 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { measure } from '../files/measure.ts';
+import { PathSet } from '../files/path-set.ts';
+import { look, lookIfAllowed, namesIfAny } from '../files/paths.ts';
+import { removeEmptyFolders, removeIfEmpty } from '../files/remove.ts';
+import type { Db } from '../store/db.ts';
+import { addItem, IN_QUARANTINE, type NewItem, refreshTotals } from '../store/items.ts';
+import { aboutFile, type Batch, filesOf } from './batch.ts';
+
+/** The original paths of what lies in a batch and is not in the journal. */
+function unlisted(batch: Batch, listed: PathSet): string[] {
+  const files = filesOf(batch);
+  const opened = look(files)?.birthtimeMs ?? 0;
+  const walk = (path: string): string[] => {
+    if (listed.has(path)) return [];
+    const stats = look(files + path);
+    // A folder that was made only to mirror a path is younger than the batch, and its original is still there.
+    const mirrors = stats?.isDirectory() && stats.birthtimeMs >= opened && lookIfAllowed(path)?.isDirectory();
+    return mirrors || listed.heldBy(path) ? inside(path) : [path];
+  };
+  const inside = (path: string): string[] => namesIfAny(files + path).flatMap((name) => walk(`${path}/${name}`));
+  return inside('');
+}
+
+/** Journals whatever a script, or a run whose journal was lost, left in a batch. */
+function adopt(db: Db, batch: Batch): void {
+  const rows = db.all<{ path: string }>(`SELECT path FROM items WHERE batch = ? AND ${IN_QUARANTINE}`, batch.id);
+  const items = unlisted(batch, new PathSet(rows.map((row) => row.path))).map((path): NewItem => {
+    const target = filesOf(batch) + path;
+    const { kind, bytes, files } = measure(target);
+    const unknown = { usedAt: null, mark: null, note: null };
+    return {
+      run: batch.run,
+      batch: batch.id,
+      op: 'quarantine',
+      state: 'done',
+      path,
+      target,
+      kind,
+      bytes,
+      files,
+      ...unknown,
+    };
+  });
+  db.inChunks(items, (item) => addItem(db, item));
+}
+
+/** Removes a batch that no longer holds an item. It only ever removes empty folders. */
+export function dropIfSpent(db: Db, batch: Batch): boolean {
+  if (db.get(`SELECT 1 FROM items WHERE batch = ? AND ${IN_QUARANTINE}`, batch.id)) return false;
+  if (!removeEmptyFolders(filesOf(batch))) return false;
+  rmSync(aboutFile(batch.folder), { force: true });
+  removeIfEmpty(batch.folder);
+  db.run('DELETE FROM batches WHERE id = ?', batch.id);
+  return true;
+}
+
+/** Closes a batch, unless its drive is away: then it stays open for a later start. */
+export function settle(db: Db, batch: Batch): void {
+  if (!lookIfAllowed(dirname(batch.folder))) return;
+  if (batch.staging) removeIfEmpty(batch.staging);
+  adopt(db, batch);
+  if (!dropIfSpent(db, batch)) db.run('UPDATE batches SET open = 0 WHERE id = ?', batch.id);
+}
+
+export function settleRun({ db }: { db: Db }, run: number): void {
+  for (const batch of db.all<Batch>('SELECT * FROM batches WHERE run = ? AND open', run)) settle(db, batch);
+  refreshTotals(db, run);
+}

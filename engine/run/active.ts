@@ -1,0 +1,60 @@
+import type { Progress } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
+
+export interface Live {
+  chore: string;
+  dry: boolean;
+  fingerprint: string;
+  controller: AbortController;
+  progress: Progress;
+  ended: Promise<void>;
+}
+
+/** The reason given to runs that are stopped because the engine is closing. */
+export const CLOSING = 'closing';
+
+/** What the engine is doing now. */
+export class Active {
+  readonly runs = new Map<number, Live>();
+  #turn: Promise<unknown> = Promise.resolve();
+  #closing = false;
+
+  find(wanted: (live: Live) => boolean): number | undefined {
+    return [...this.runs].find(([, live]) => wanted(live))?.[0];
+  }
+
+  async ended(id: number): Promise<void> {
+    await this.runs.get(id)?.ended;
+  }
+
+  async cancel(id: number): Promise<void> {
+    const live = this.runs.get(id);
+    if (!live) throw new Refusal(`Run ${id} is not running.`);
+    live.controller.abort();
+    await live.ended;
+  }
+
+  refuseIfClosing(): void {
+    if (this.#closing) throw new Refusal('Aromba is closing.');
+  }
+
+  /** Restoring and purging take turns, so that no item is deleted while it is being brought back. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.refuseIfClosing();
+    const result = this.#turn.then(work);
+    this.#turn = Promise.allSettled([result]);
+    return result;
+  }
+
+  async idle(): Promise<void> {
+    while (this.runs.size > 0) await Promise.all([...this.runs.values()].map((live) => live.ended));
+    await this.#turn;
+  }
+
+  /** Stops every run, lets a restore or purge finish, and starts nothing more. */
+  async close(): Promise<void> {
+    this.#closing = true;
+    for (const live of this.runs.values()) live.controller.abort(CLOSING);
+    await this.idle();
+  }
+}

@@ -1,0 +1,89 @@
+// Turns what a script did into the outcome and the sentences of its receipt.
+import type { Totals } from '../api/views.ts';
+import type { Chore } from '../chore/chore.ts';
+import type { Ending } from '../store/runs.ts';
+import { countLines, countResults } from '../warden/summary.ts';
+import type { Verdict } from '../warden/warden.ts';
+import { shorten, span } from '../words.ts';
+import type { Execution } from './script.ts';
+
+const JOB_LINES = 5;
+
+function lastLines(output: string, lines: number): string[] {
+  const all = output.split('\n').map((line) => line.trim());
+  return all
+    .filter(Boolean)
+    .slice(-lines)
+    .map((line) => shorten(line, 300));
+}
+
+/** How the script itself ended. Only after `done` does the Warden look at its plan. */
+export function outcomeOf(chore: Chore, { exit, output, result }: Execution): Pick<Ending, 'outcome' | 'reason'> {
+  const [last] = lastLines(output, 1);
+  switch (exit.kind) {
+    case 'cancelled':
+      return { outcome: 'cancelled' };
+    case 'timed-out':
+      return {
+        outcome: 'timed-out',
+        reason: `It was stopped at its time limit of ${span(chore.header.timeout ?? 0)}.`,
+      };
+    case 'stopped':
+      return { outcome: 'failed', reason: exit.why };
+    case 'not-started':
+      return {
+        outcome: 'failed',
+        reason: `It did not run, since its cage could not be built: ${last ?? 'no cause was given'}`,
+      };
+    case 'exited':
+      if (exit.code !== 0)
+        return {
+          outcome: 'failed',
+          reason: last ? `${last} (exit code ${exit.code})` : `It ended with exit code ${exit.code}.`,
+        };
+      if (result.wait) return { outcome: 'held', reason: `Waited: ${result.wait.join(' ')}` };
+      if (result.skip) return { outcome: 'skipped', reason: `Not for this machine: ${result.skip.join(' ')}` };
+      return { outcome: 'done' };
+  }
+}
+
+/** The script's own sentences, and the Warden's answer to what it cannot do for it. */
+function ownLines({ header, hasScript }: Chore, execution: Execution, dry: boolean): string[] {
+  const { result, output, exit } = execution;
+  const ranJob = !hasScript && !dry;
+  const jobLines = ranJob ? lastLines(output, JOB_LINES) : [];
+  if (ranJob && jobLines.length === 0 && exit.kind === 'exited' && exit.code === 0)
+    jobLines.push('Finished, with no output.');
+  const refusal = (command: string): string => `The Warden refused "${shorten(command, 200)}": it is not on its list.`;
+  return [
+    ...execution.receipt,
+    ...jobLines,
+    ...(result.alert ?? []).slice(0, 20),
+    ...(result.unknown ?? []).slice(0, 20).map((why) => `Could not measure: ${why}`),
+    ...[...header.asks, ...(result.do ?? []).slice(0, 20)].map(refusal),
+  ];
+}
+
+export function endingOf(
+  chore: Chore,
+  execution: Execution,
+  dry: boolean,
+  totals: Totals,
+  verdict?: Verdict & { kind: 'judged' },
+): Ending {
+  const { exit, output, report } = execution;
+  const counts = countLines(totals, dry);
+  const own = ownLines(chore, execution, dry);
+  const idle = verdict && counts.length === 0 ? [verdict.idle] : [];
+  const receipt = [...counts, ...own, ...idle, ...(verdict?.lines ?? []).filter((line) => !idle.includes(line))];
+  const result = {
+    ...execution.result,
+    ...(verdict || counts.length > 0 ? countResults(totals) : {}),
+    ...(chore.header.verb === 'run' && !dry && exit.kind === 'exited' ? { exit: [String(exit.code)] } : {}),
+  };
+  const ending: Ending = { ...outcomeOf(chore, execution), receipt, result, output, report };
+  if (verdict?.failure) return { ...ending, outcome: 'failed', reason: verdict.failure };
+  const silent = receipt.length === 0 || Object.keys(result).length === 0;
+  if (ending.outcome !== 'done' || dry || !silent || chore.header.verb === 'watch') return ending;
+  return { ...ending, reason: receipt.length === 0 ? 'Ran, said nothing.' : 'Ran, said nothing in its result.' };
+}

@@ -1,0 +1,60 @@
+import type { Chore } from '../chore/chore.ts';
+import type { Host } from '../host/host.ts';
+import type { Result } from '../store/runs.ts';
+
+/** The system limits the size of an environment, so results past this are not handed on. */
+const PREVIOUS_BYTES = 100_000;
+const DESKTOP = [
+  'SSH_AUTH_SOCK',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'DISPLAY',
+  'WAYLAND_DISPLAY',
+  'XAUTHORITY',
+  'XDG_RUNTIME_DIR',
+];
+
+interface Setting {
+  chore: Chore;
+  host: Host;
+  dry: boolean;
+  caged: boolean;
+  /** The run's folder as the script sees it. */
+  inside: string;
+  previous: Result;
+}
+
+function previousVariables(previous: Result): [string, string][] {
+  let room = PREVIOUS_BYTES;
+  return Object.entries(previous).flatMap(([key, values]): [string, string][] => {
+    const value = values.join('\n');
+    const needed = Buffer.byteLength(`PREV_${key}=${value}`);
+    if (needed > room) return [];
+    room -= needed;
+    return [[`PREV_${key}`, value]];
+  });
+}
+
+/** All that a script gets. Nothing else of the engine's own environment reaches it. */
+export function environmentFor({ chore, host, dry, caged, inside, previous }: Setting): Record<string, string> {
+  const inherited = ['TZ', ...(caged ? [] : DESKTOP)].flatMap((name) =>
+    host.env[name] ? [[name, host.env[name]]] : [],
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    ...Object.fromEntries(previousVariables(previous)),
+    ...Object.fromEntries(Object.entries(chore.params).map(([key, value]) => [`P_${key}`, value])),
+    ...host.xdg,
+    HOME: host.home,
+    USER: host.user,
+    LANG: host.env.LANG || (host.os === 'mac' ? 'en_US.UTF-8' : 'C.UTF-8'),
+    PATH: [`${inside}/bin`, ...host.path.folders].join(':'),
+    TMPDIR: `${inside}/tmp`,
+    AROMBA_DRY_RUN: dry ? '1' : '0',
+    AROMBA_RESULT: `${inside}/out/result`,
+    AROMBA_RECEIPT: `${inside}/out/receipt`,
+    AROMBA_REPORT: `${inside}/out/report`,
+    AROMBA_QUARANTINE: `${inside}/quarantine`,
+    AROMBA_ANSWERS: `${inside}/answers`,
+    AROMBA_EVENT: '',
+  };
+}

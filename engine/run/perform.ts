@@ -1,0 +1,138 @@
+// The way of a run once the gate has let it through: script, then Warden, then receipt.
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hiddenPaths } from '../cage/policy.ts';
+import { type Chore, writesItself } from '../chore/chore.ts';
+import type { Context } from '../context.ts';
+import { look } from '../files/paths.ts';
+import { appRoot } from '../host/app.ts';
+import type { Batch } from '../quarantine/batch.ts';
+import { dropIfSpent } from '../quarantine/settle.ts';
+import { type Ending, getRun, totalsOf } from '../store/runs.ts';
+import { keptPaths } from '../warden/keep-list.ts';
+import { planFiles } from '../warden/plan.ts';
+import type { PlanJob, Verdict } from '../warden/warden.ts';
+import { inWorker, type Supervision } from '../worker/in-worker.ts';
+import { endingOf, outcomeOf } from './ending.ts';
+import { makeRunFolder, type RunFolder } from './run-folder.ts';
+import { type Execution, runScript, type Start } from './script.ts';
+
+export type Job = Start & Supervision;
+
+const outOf = (execution: Execution): string => join(execution.folder.path, 'out');
+
+function refusedOps({ header, source }: Chore): PlanJob['refused'] {
+  const watcher = 'The Warden refused its plan: a watcher may not change files.';
+  if (header.verb === 'watch') return { quarantine: watcher, delete: watcher, move: watcher };
+  if (source === 'core' || header.safety === 'red') return {};
+  return { delete: 'The Warden refused to delete: that needs safety: red. Use quarantine instead.' };
+}
+
+async function askWarden(
+  context: Context,
+  job: Job,
+  execution: Execution,
+  also: { twin?: Execution; preview?: number | undefined },
+): Promise<Verdict | undefined> {
+  const { host } = context;
+  const { chore } = job;
+  const files = planFiles(outOf(execution));
+  if (files.length === 0 && !(also.twin && planFiles(outOf(also.twin)).length > 0)) return undefined;
+  // A script that writes may have changed what it then listed, so for it only later changes count.
+  const listedAt = writesItself(chore)
+    ? files.reduce((time, file) => Math.max(time, look(file)?.ctimeMs ?? 0), 0)
+    : execution.folder.madeAt;
+  const territory = {
+    roots: chore.present,
+    matched: chore.touches.matched,
+    kept: keptPaths(host.folders),
+    closed: [...hiddenPaths(host, job.allowed), appRoot],
+    looseNames: host.os === 'mac',
+  };
+  const twin = also.twin && outOf(also.twin);
+  const order = {
+    run: job.run,
+    folder: outOf(execution),
+    twin,
+    listedAt,
+    preview: also.preview,
+    territory,
+    refused: refusedOps(chore),
+  };
+  return inWorker(context, 'plan', order, job);
+}
+
+/** Journals what the script moved into quarantine. Most doors go unused, and those need no worker. */
+async function closeBatches(context: Context, run: number): Promise<void> {
+  const open = context.db.all<Batch>('SELECT * FROM batches WHERE run = ? AND open', run);
+  const used = (batch: Batch): boolean => batch.staging !== null || !dropIfSpent(context.db, batch);
+  if (open.filter(used).length > 0) await inWorker(context, 'settle', run);
+}
+
+async function withStarts(
+  context: Context,
+  job: Job,
+  work: (start: () => Promise<Execution>) => Promise<Ending>,
+): Promise<Ending> {
+  const folders: RunFolder[] = [];
+  try {
+    const ending = await work(() => {
+      const folder = makeRunFolder(context.host.folders, job.chore);
+      folders.push(folder);
+      job.progress({ step: job.dry ? 'Previewing' : 'Running', done: 0, total: 0 });
+      return runScript(context, job, folder);
+    });
+    return job.signal.aborted ? { ...ending, outcome: 'cancelled', reason: undefined } : ending;
+  } finally {
+    for (const { path } of folders) {
+      await rm(path, { recursive: true, force: true }).catch((error) =>
+        context.log(`${path} stays until the next start`, error),
+      );
+    }
+  }
+}
+
+function finish(context: Context, job: Job, execution: Execution, verdict?: Verdict): Ending {
+  const totals = totalsOf(getRun(context.db, job.run));
+  return endingOf(job.chore, execution, job.dry, totals, verdict?.kind === 'judged' ? verdict : undefined);
+}
+
+/** With `preview`, the Warden acts only on what that preview showed. */
+export function performRun(context: Context, job: Job, preview: number | undefined): Promise<Ending> {
+  return withStarts(context, job, async (start) => {
+    let execution: Execution;
+    let verdict: Verdict | undefined;
+    try {
+      execution = await start();
+      if (outcomeOf(job.chore, execution).outcome === 'done')
+        verdict = await askWarden(context, job, execution, { preview });
+    } finally {
+      await closeBatches(context, job.run);
+    }
+    return finish(context, job, execution, verdict);
+  });
+}
+
+/** Two dry runs, which must both succeed and, for a chore that changes things, agree. */
+export function performDryPair(context: Context, job: Job): Promise<Ending> {
+  const { chore } = job;
+  const done = (execution: Execution): boolean => outcomeOf(chore, execution).outcome === 'done';
+  return withStarts(context, job, async (start) => {
+    const twin = await start();
+    const execution = done(twin) ? await start() : twin;
+    if (!done(execution)) return finish(context, job, execution);
+    const differ = (what: string): Ending => {
+      const reason = `Its two dry runs gave different ${what}, so neither can be trusted. It will be tried again.`;
+      return { outcome: 'held', reason, output: execution.output };
+    };
+
+    if (chore.header.verb === 'watch')
+      return finish(context, job, execution, await askWarden(context, job, execution, { twin: execution }));
+    const commands = (each: Execution): string => (each.result.do ?? []).join('\n');
+    if (commands(twin) !== commands(execution)) return differ('commands');
+    const changesThings = chore.touches.named.length > 0 || writesItself(chore) || commands(execution) !== '';
+    if (changesThings && twin.output !== execution.output) return differ('output');
+    const verdict = await askWarden(context, job, execution, { twin });
+    return verdict?.kind === 'disagreement' ? differ('lists of files') : finish(context, job, execution, verdict);
+  });
+}

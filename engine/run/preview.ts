@@ -1,0 +1,64 @@
+import type { RunDetail } from '../api/views.ts';
+import type { Chore } from '../chore/chore.ts';
+import { allowances } from '../chore/fields.ts';
+import { loadChore, validChores } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import type { Origin } from '../gate/gate.ts';
+import { setChoices } from '../store/chores.ts';
+import { beginRun, type Ending } from '../store/runs.ts';
+import { performDryPair } from './perform.ts';
+import { showRun } from './receipts.ts';
+import { track } from './track.ts';
+
+const PREVIEWS_KEPT = 5;
+
+/** Drops a chore's older previews, but none that an approval or a running run goes by. */
+function prune({ db }: Context, chore: string): void {
+  db.run(
+    `DELETE FROM runs WHERE chore = @chore AND dry AND outcome != 'running'
+       AND id NOT IN (SELECT id FROM runs WHERE chore = @chore AND dry ORDER BY id DESC LIMIT ${PREVIEWS_KEPT})
+       AND id NOT IN (SELECT preview FROM approvals JOIN runs ON runs.id = run
+                      WHERE approvals.chore = @chore AND preview NOT NULL AND (state = 'pending' OR outcome = 'running'))`,
+    { chore },
+  );
+}
+
+/** Starts the pair of dry runs, and returns the preview's id. */
+export function startPreview(context: Context, chore: Chore, origin: Origin, approved: boolean): number {
+  const { db, clock } = context;
+  const { id, fingerprint, obstacle } = chore;
+  context.active.refuseIfClosing();
+  const run = beginRun(db, { chore: id, name: chore.header.name, dry: true, origin, fingerprint }, clock.now());
+  prune(context, id);
+  // Until the user has agreed, a red chore from elsewhere must not get the network or the keys just by being looked at.
+  const allowed = approved || chore.source === 'core' || chore.colour !== 'red' ? allowances(chore.header) : [];
+  track(context, run, chore, true, async (supervision): Promise<Ending> => {
+    if (obstacle) return { outcome: obstacle.kind === 'unfit' ? 'skipped' : 'failed', reason: obstacle.sentence };
+    const ending = await performDryPair(context, { run, chore, dry: true, allowed, ...supervision });
+    if (ending.outcome === 'done') setChoices(db, id, { checked: fingerprint });
+    return ending;
+  });
+  return run;
+}
+
+async function previewOf(context: Context, chore: Chore): Promise<RunDetail> {
+  const same = context.active.find(
+    (live) => live.dry && live.chore === chore.id && live.fingerprint === chore.fingerprint,
+  );
+  const id = same ?? startPreview(context, chore, 'user', false);
+  await context.active.ended(id);
+  return showRun(context, id);
+}
+
+export function preview(context: Context, id: string): Promise<RunDetail> {
+  return previewOf(context, loadChore(context, id));
+}
+
+/** Previews, one after another, every chore that fits this machine. */
+export async function scan(context: Context): Promise<RunDetail[]> {
+  const previews: RunDetail[] = [];
+  for (const chore of validChores(context)) {
+    if (chore.obstacle?.kind !== 'unfit') previews.push(await previewOf(context, chore));
+  }
+  return previews;
+}

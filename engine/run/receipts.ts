@@ -1,0 +1,87 @@
+import type { Item, Run, RunDetail } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { type ItemRow, ON_KEEP_LIST } from '../store/items.ts';
+import { getRun, RUN_COLUMNS, type RunRow, totalsOf } from '../store/runs.ts';
+import { iso, isoOrNull } from '../time.ts';
+
+export function runRow({ db }: Context, id: number): RunRow {
+  const row = getRun(db, id);
+  if (!row) throw new Refusal(`There is no run ${id}.`);
+  return row;
+}
+
+function summaryOf({ outcome, reason, dry }: RunRow, receipt: string[]): string {
+  const lead = (words: string): string => [words, ...receipt.slice(0, 1)].join(' ');
+  switch (outcome) {
+    case 'running':
+      return dry ? 'Previewing…' : 'Running…';
+    case 'done':
+      return receipt[0] ?? reason ?? (dry ? 'Its dry run passed, and said nothing.' : 'Nothing to report.');
+    case 'failed':
+      return `Failed: ${reason}`;
+    case 'cancelled':
+      return lead('Cancelled.');
+    case 'interrupted':
+      return lead('Interrupted.');
+    case 'awaiting-approval':
+      return 'Waiting for your answer.';
+    default:
+      return reason ?? '';
+  }
+}
+
+export function runView({ active }: Context, row: RunRow): Run {
+  const { id, chore, name, outcome, origin, reason } = row;
+  const receipt: string[] = JSON.parse(row.receipt);
+  const progress = outcome === 'running' ? active.runs.get(id)?.progress : undefined;
+  return {
+    ...{ id, chore, name, outcome, dry: row.dry === 1, origin, ...(reason === null ? {} : { reason }) },
+    ...{ summary: summaryOf(row, receipt), receipt, result: JSON.parse(row.result), totals: totalsOf(row) },
+    ...{ startedAt: iso(row.startedAt), endedAt: isoOrNull(row.endedAt), ...(progress ? { progress } : {}) },
+  };
+}
+
+export function showRun(context: Context, id: number): RunDetail {
+  const texts = context.db.get<Pick<RunDetail, 'output' | 'report'>>(
+    'SELECT output, report FROM runs WHERE id = ?',
+    id,
+  );
+  return { ...runView(context, runRow(context, id)), output: texts?.output ?? '', report: texts?.report ?? '' };
+}
+
+export function listRuns(
+  context: Context,
+  query: { since?: string | undefined; before?: number | undefined; limit: number },
+): Run[] {
+  const rows = context.db.all<RunRow>(
+    `SELECT ${RUN_COLUMNS} FROM runs WHERE NOT dry AND startedAt >= ? AND id < ? ORDER BY id DESC LIMIT ?`,
+    ...[query.since ? Date.parse(query.since) : 0, query.before ?? Number.MAX_SAFE_INTEGER, query.limit],
+  );
+  return rows.map((row) => runView(context, row));
+}
+
+export function itemView({ id, run, op, state, path, target, kind, bytes, files, usedAt, note }: ItemRow): Item {
+  return {
+    id,
+    run,
+    op,
+    state,
+    path,
+    target,
+    kind,
+    bytes,
+    files,
+    usedAt: isoOrNull(usedAt),
+    note,
+    kept: note === ON_KEEP_LIST,
+  };
+}
+
+export function listItems(
+  context: Context,
+  { id, after, limit }: { id: number; after: number; limit: number },
+): Item[] {
+  const sql = 'SELECT * FROM items WHERE run = ? AND id > ? ORDER BY id LIMIT ?';
+  return context.db.all<ItemRow>(sql, runRow(context, id).id, after, limit).map(itemView);
+}

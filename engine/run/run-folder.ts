@@ -1,0 +1,82 @@
+// Each start of a script gets a folder: the script as it was approved, its tools, and the files that it answers in.
+import { mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Chore } from '../chore/chore.ts';
+import { causeOf, hasCode, Refusal } from '../errors.ts';
+import { look, namesIn } from '../files/paths.ts';
+import { readStart } from '../files/text.ts';
+import { appRoot } from '../host/app.ts';
+import type { Folders } from '../host/folders.ts';
+import type { Result } from '../store/runs.ts';
+import { PLAN_BYTES } from '../warden/plan.ts';
+import { shorten, size } from '../words.ts';
+
+const ANSWER_BYTES = 1_000_000;
+const RECEIPT_LINES = 200;
+const RECEIPT_LINE_LENGTH = 1000;
+const ANSWERS = ['result', 'receipt', 'report'] as const;
+
+export const runsFolder = (folders: Folders): string => join(folders.state, 'runs');
+export const scriptName = (chore: Chore): string => `chore/${chore.id}.sh`;
+
+export interface RunFolder {
+  path: string;
+  /** When it was made, by the filesystem's clock. */
+  madeAt: number;
+}
+
+export interface Said {
+  result: Result;
+  receipt: string[];
+  report: string;
+}
+
+export function makeRunFolder(folders: Folders, chore: Chore): RunFolder {
+  mkdirSync(runsFolder(folders), { recursive: true, mode: 0o700 });
+  const path = mkdtempSync(join(runsFolder(folders), 'run-'));
+  const asset = (name: string): Buffer => readFileSync(join(appRoot, 'engine', name));
+  for (const name of ['chore', 'bin', 'out', 'tmp', 'answers']) mkdirSync(join(path, name));
+  writeFileSync(join(path, scriptName(chore)), chore.hasScript ? chore.text : asset('run/job.sh'));
+  writeFileSync(join(path, 'launcher.sh'), asset('cage/launcher.sh'));
+  writeFileSync(join(path, 'bin/aromba-plan'), asset('run/aromba-plan'), { mode: 0o700 });
+  for (const name of ANSWERS) writeFileSync(join(path, 'out', name), '');
+  return { path, madeAt: statSync(join(path, 'out')).ctimeMs };
+}
+
+/** Says so if the script has written more to the engine's files than the engine will read. */
+export function overflow(folder: RunFolder): string | undefined {
+  const out = join(folder.path, 'out');
+  const sizeOf = (name: string): number => look(join(out, name))?.size ?? 0;
+  const name = ANSWERS.find((each) => sizeOf(each) > ANSWER_BYTES);
+  if (name) return `It wrote more than ${size(ANSWER_BYTES)} to AROMBA_${name.toUpperCase()}.`;
+  const total = namesIn(out).reduce((sum, each) => sum + sizeOf(each), 0);
+  return total > PLAN_BYTES ? `Its plan is longer than ${size(PLAN_BYTES)}.` : undefined;
+}
+
+function readAnswer(folder: RunFolder, name: (typeof ANSWERS)[number]): string {
+  try {
+    return readStart(join(folder.path, 'out', name), ANSWER_BYTES)
+      .bytes.toString()
+      .replaceAll('\0', '');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return '';
+    const cause = hasCode(error, 'ELOOP') ? 'the script replaced it with a link' : causeOf(error);
+    throw new Refusal(`AROMBA_${name.toUpperCase()} cannot be read: ${cause}.`, { cause: error });
+  }
+}
+
+export function readSaid(folder: RunFolder): Said {
+  const result = new Map<string, string[]>();
+  for (const [, key = '', value = ''] of readAnswer(folder, 'result').matchAll(/^[ \t]*([\w.-]+)=(.*)$/gm)) {
+    const values = result.get(key) ?? [];
+    result.set(key, values);
+    values.push(value);
+  }
+  const lines = readAnswer(folder, 'receipt')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const receipt = lines.slice(0, RECEIPT_LINES).map((line) => shorten(line, RECEIPT_LINE_LENGTH));
+  if (lines.length > RECEIPT_LINES) receipt.push(`[${lines.length - RECEIPT_LINES} more lines were cut]`);
+  return { result: Object.fromEntries(result), receipt, report: readAnswer(folder, 'report') };
+}

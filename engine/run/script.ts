@@ -1,0 +1,83 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withoutCage } from '../cage/cage.ts';
+import { policyFor } from '../cage/policy.ts';
+import type { Chore } from '../chore/chore.ts';
+import type { Allowance } from '../chore/fields.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { findProgram } from '../host/host.ts';
+import { linkDoors, openDoors, swingDoors } from '../quarantine/doors.ts';
+import { previousResult } from '../store/runs.ts';
+import { keptPaths } from '../warden/keep-list.ts';
+import { environmentFor } from './environment.ts';
+import { Output } from './output.ts';
+import { outputPipe } from './output-pipe.ts';
+import { overflow, type RunFolder, readSaid, type Said, scriptName } from './run-folder.ts';
+import { type Exit, supervise } from './supervise.ts';
+
+const REFUSED_STATUS = 126;
+
+export interface Start {
+  run: number;
+  chore: Chore;
+  dry: boolean;
+  /** What of the header's `allow` this start gets. */
+  allowed: readonly Allowance[];
+  signal: AbortSignal;
+}
+
+export interface Execution extends Said {
+  exit: Exit;
+  output: string;
+  folder: RunFolder;
+}
+
+/** The Warden's list of questions is empty, so each ask gets a blank answer and the status of a refusal. */
+function writeAnswers(folder: RunFolder, asks: string[]): void {
+  asks.forEach((_, at) => {
+    writeFileSync(join(folder.path, `answers/${at + 1}`), '');
+    writeFileSync(join(folder.path, `answers/${at + 1}.status`), `${REFUSED_STATUS}\n`);
+  });
+}
+
+/** Starts a chore's script once, in its cage, and collects what it wrote. */
+export async function runScript(context: Context, start: Start, folder: RunFolder): Promise<Execution> {
+  const { host, cage, db } = context;
+  const { chore, dry, allowed } = start;
+  const caged = dry || !allowed.includes('all');
+  const health = caged ? await cage.check() : undefined;
+  if (health?.ok === false)
+    throw new Refusal(`It did not run, since no cage can be built: ${health.detail}. ${health.fix}`);
+
+  const request = { chore, host, dry, allowed, kept: keptPaths(host.folders), runFolder: folder.path };
+  const expected = chore.text.includes('AROMBA_QUARANTINE') || Boolean(chore.params.cmd?.includes('AROMBA_QUARANTINE'));
+  const doors = await openDoors(context, start.run, policyFor(request).writable, { expected, caged });
+  // Opening a door can make a new quarantine, which the policy must then hide.
+  const policy = { ...policyFor(request), doors };
+  const enclosure = caged ? cage.enclose(policy) : withoutCage(policy);
+  const { inside } = enclosure;
+  linkDoors(folder.path, doors, enclosure.doorways);
+  writeAnswers(folder, chore.header.asks);
+
+  const bash = existsSync('/bin/bash') ? '/bin/bash' : (findProgram('bash', host) ?? 'bash');
+  const env = environmentFor({ chore, host, dry, caged, inside, previous: previousResult(db, chore.id) });
+  const output = new Output();
+  const exit = await supervise({
+    ...{ enclosure, env, output, cwd: host.home, timeout: chore.header.timeout, signal: start.signal },
+    command: [
+      bash,
+      `${inside}/launcher.sh`,
+      `${inside}/${scriptName(chore)}`,
+      ...doors.flatMap((door) => door.staging ?? []),
+    ],
+    pipe: await outputPipe(join(folder.path, 'output')),
+    onReady: () => swingDoors(doors),
+    overLimit: () => overflow(folder),
+  });
+
+  const why = exit.kind === 'exited' ? overflow(folder) : undefined;
+  // The folder's name differs from start to start, and means nothing to the user.
+  const text = output.text().replaceAll(`${inside}/chore/`, '').replaceAll(inside, '/run/aromba');
+  return { ...readSaid(folder), exit: why ? { kind: 'stopped', why } : exit, output: text, folder };
+}

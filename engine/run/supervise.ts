@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Enclosure, FD } from '../cage/cage.ts';
+import { hasCode, messageOf } from '../errors.ts';
+import type { Output } from './output.ts';
+import type { OutputPipe } from './output-pipe.ts';
+import { cageEmptied, killTree, signal } from './process-tree.ts';
+
+const TICK = 100;
+/** A longer gap between two ticks means that the machine slept, and sleep does not count towards the time limit. */
+const LONGEST_TICK = 2000;
+const LAST_OUTPUT = 250;
+
+export type Exit =
+  | { kind: 'exited'; code: number }
+  | { kind: 'timed-out' | 'cancelled' }
+  | { kind: 'stopped'; why: string }
+  /** The launcher never said ready, so the script did not start. */
+  | { kind: 'not-started' };
+
+export interface Launch {
+  enclosure: Enclosure;
+  /** The launcher's command. */
+  command: string[];
+  cwd: string;
+  env: Record<string, string>;
+  pipe: OutputPipe;
+  output: Output;
+  timeout: number | null;
+  signal: AbortSignal;
+  /** Called when the cage stands, before the script starts. */
+  onReady(): void;
+  /** Asked on each tick. An answer ends the run. */
+  overLimit(): string | undefined;
+}
+
+/** Runs the launcher to its end. When this resolves, nothing that it started in a cage is still running. */
+export async function supervise(launch: Launch): Promise<Exit> {
+  const { enclosure, pipe, timeout } = launch;
+  const [program = '', ...args] = [...enclosure.command, ...launch.command];
+  const extra = enclosure.filter ? (['pipe', 'pipe', 'pipe'] as const) : (['pipe'] as const);
+  // execa cannot give a child a two-way descriptor and a raw pipe, which the launcher needs.
+  const stdio = ['ignore', pipe.descriptor, pipe.descriptor, ...extra] as const;
+  const child = spawn(program, args, { cwd: launch.cwd, env: launch.env, detached: true, stdio: [...stdio] });
+  const drained = pipe.drain(launch.output);
+  const exited = once(child, 'exit') as Promise<[number | null, NodeJS.Signals]>;
+
+  let exit: Exit | undefined;
+  let started = false;
+  let status = '';
+  let killing: Promise<void> | undefined;
+  const stop = (why: Exit): void => {
+    exit ??= why;
+    if (child.pid !== undefined)
+      killing ??= killTree(child.pid).catch((error) => launch.output.add(Buffer.from(`\n${error}\n`)));
+  };
+  const fail = (error: unknown): void => stop({ kind: 'stopped', why: messageOf(error) });
+  const stream = (descriptor: number): Duplex | undefined =>
+    (child.stdio as unknown as (Duplex | undefined)[])[descriptor]?.on('error', (error) => {
+      // The other end closes whenever the run ends; how it ended is told by the exit.
+      if (!hasCode(error, 'EPIPE', 'ECONNRESET')) fail(error);
+    });
+
+  const control = stream(FD.control);
+  stream(FD.filter)?.end(enclosure.filter);
+  stream(FD.status)?.on('data', (chunk: Buffer) => {
+    status += chunk;
+  });
+  control?.once('data', () => {
+    try {
+      if (!exit) launch.onReady();
+      started = !exit;
+      control.write(started ? 'go\n' : 'stop\n');
+    } catch (error) {
+      fail(error);
+    }
+  });
+
+  let elapsed = 0;
+  let lastTick = performance.now();
+  const timer = setInterval(() => {
+    elapsed += Math.min(performance.now() - lastTick, LONGEST_TICK);
+    lastTick = performance.now();
+    if (timeout !== null && elapsed >= timeout) stop({ kind: 'timed-out' });
+    try {
+      const why = launch.overLimit();
+      if (why) stop({ kind: 'stopped', why });
+    } catch (error) {
+      fail(error);
+    }
+  }, TICK);
+  const cancel = (): void => stop({ kind: 'cancelled' });
+  launch.signal.addEventListener('abort', cancel);
+  if (launch.signal.aborted) cancel();
+
+  try {
+    const [code, killedBy] = await exited.finally(() => {
+      clearInterval(timer);
+      launch.signal.removeEventListener('abort', cancel);
+    });
+    await killing;
+    // What an uncaged job leaves running after a clean exit lives on, as it would in a terminal.
+    if (child.pid !== undefined && (enclosure.command.length > 0 || code !== 0)) signal(-child.pid, 'SIGKILL');
+    await Promise.race([drained, sleep(LAST_OUTPUT)]);
+    const first = /"child-pid": *(\d+)/.exec(status)?.[1];
+    if (first) await cageEmptied(Number(first));
+    return (
+      exit ?? (started ? { kind: 'exited', code: code ?? 128 + constants.signals[killedBy] } : { kind: 'not-started' })
+    );
+  } finally {
+    for (const each of child.stdio) each?.destroy();
+  }
+}

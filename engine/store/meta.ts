@@ -1,0 +1,18 @@
+import type { Db } from './db.ts';
+
+/** Single values: the user's settings, and the engine's own marks. */
+interface Meta {
+  careful: boolean;
+  paused: boolean;
+  firstWeekEnds: number;
+  steady: { steady: number; wall: number; uptime: number };
+}
+
+export function getMeta<Key extends keyof Meta>(db: Db, key: Key): Meta[Key] | undefined {
+  const row = db.get<{ value: string }>('SELECT value FROM meta WHERE key = ?', key);
+  return row && JSON.parse(row.value);
+}
+
+export function setMeta<Key extends keyof Meta>(db: Db, key: Key, value: Meta[Key]): void {
+  db.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
+}

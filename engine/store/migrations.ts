@@ -1,0 +1,102 @@
+/**
+ * Each entry takes the schema up by one version. A released entry is never edited: add another.
+ * Times are milliseconds since 1970. A `steady` time is read from the clock that cannot jump (see `steady.ts`).
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  -- The user's choices for a chore. checked and accepted hold fingerprints.
+  CREATE TABLE chores (
+    id TEXT PRIMARY KEY,
+    enabled INTEGER,
+    params TEXT NOT NULL DEFAULT '{}',
+    checked TEXT,
+    accepted TEXT
+  ) STRICT;
+
+  CREATE TABLE due (chore TEXT NOT NULL, trigger TEXT NOT NULL, at INTEGER, PRIMARY KEY (chore, trigger)) STRICT;
+
+  -- Real runs and previews. touched lists the touched paths, and made the folders that a move created.
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    chore TEXT NOT NULL,
+    name TEXT NOT NULL,
+    dry INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    reason TEXT,
+    receipt TEXT NOT NULL DEFAULT '[]',
+    totals TEXT,
+    startedAt INTEGER NOT NULL,
+    endedAt INTEGER,
+    touched TEXT NOT NULL DEFAULT '[]',
+    made TEXT NOT NULL DEFAULT '[]',
+    result TEXT NOT NULL DEFAULT '{}',
+    output TEXT NOT NULL DEFAULT '',
+    report TEXT NOT NULL DEFAULT ''
+  ) STRICT;
+  CREATE INDEX runs_by_chore ON runs (chore, dry, id);
+  CREATE INDEX runs_unfinished ON runs (id) WHERE outcome = 'running';
+
+  CREATE TABLE notices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    createdAt INTEGER NOT NULL,
+    deliveredAt INTEGER,
+    deliveredSteady INTEGER,
+    dismissed INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  -- One folder in a quarantine. While it is open it may hold files that no item names yet.
+  CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL REFERENCES runs,
+    folder TEXT NOT NULL UNIQUE,
+    staging TEXT,
+    open INTEGER NOT NULL DEFAULT 1,
+    createdAt INTEGER NOT NULL,
+    createdSteady INTEGER NOT NULL,
+    notice INTEGER REFERENCES notices
+  ) STRICT;
+
+  -- The journal: a row is on disk before its file is touched.
+  CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    batch INTEGER,
+    op TEXT NOT NULL,
+    state TEXT NOT NULL,
+    path TEXT NOT NULL,
+    target TEXT,
+    kind TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    files INTEGER NOT NULL,
+    usedAt INTEGER,
+    mark TEXT,
+    note TEXT
+  ) STRICT;
+  CREATE INDEX items_by_run ON items (run);
+  CREATE INDEX items_in_quarantine ON items (batch, bytes)
+    WHERE op = 'quarantine' AND state IN ('done', 'restoring', 'purging');
+
+  CREATE TABLE approvals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL REFERENCES runs,
+    preview INTEGER,
+    chore TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    because TEXT NOT NULL,
+    state TEXT NOT NULL,
+    askedAt INTEGER NOT NULL,
+    announce INTEGER NOT NULL,
+    announcedAt INTEGER
+  ) STRICT;
+  CREATE INDEX approvals_by_chore ON approvals (chore);
+  CREATE UNIQUE INDEX approvals_pending ON approvals (chore) WHERE state = 'pending';
+  CREATE UNIQUE INDEX approvals_spent_preview ON approvals (preview) WHERE state = 'used';
+  `,
+];

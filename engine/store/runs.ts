@@ -1,0 +1,103 @@
+import type { Outcome, Totals } from '../api/views.ts';
+import type { Origin } from '../gate/gate.ts';
+import type { Db } from './db.ts';
+
+export type Result = Record<string, string[]>;
+
+export interface RunRow {
+  id: number;
+  chore: string;
+  name: string;
+  dry: number;
+  origin: Origin;
+  fingerprint: string;
+  outcome: Outcome;
+  reason: string | null;
+  receipt: string;
+  result: string;
+  totals: string | null;
+  startedAt: number;
+  endedAt: number | null;
+}
+
+/** A `RunRow`'s columns, which leave out the bulky output and report. */
+export const RUN_COLUMNS =
+  'id, chore, name, dry, origin, fingerprint, outcome, reason, receipt, result, totals, startedAt, endedAt';
+
+export interface NewRun {
+  chore: string;
+  name: string;
+  origin: Origin;
+  dry?: boolean;
+  fingerprint?: string;
+  touched?: string[];
+}
+
+export interface Ending {
+  outcome: Exclude<Outcome, 'running'>;
+  reason?: string | undefined;
+  receipt?: string[];
+  result?: Result;
+  output?: string;
+  report?: string;
+}
+
+export function beginRun(db: Db, run: NewRun, now: number): number {
+  return db.insert(
+    `INSERT INTO runs (chore, name, dry, origin, fingerprint, touched, outcome, startedAt)
+     VALUES (?, ?, ?, ?, ?, ?, 'running', ?)`,
+    ...[run.chore, run.name, Number(run.dry ?? false), run.origin, run.fingerprint ?? ''],
+    ...[JSON.stringify(run.touched ?? []), now],
+  );
+}
+
+export function resumeRun(db: Db, id: number, touched: string[], now: number): void {
+  db.run(
+    `UPDATE runs SET outcome = 'running', reason = NULL, receipt = '[]', touched = ?, startedAt = ?, endedAt = NULL
+     WHERE id = ?`,
+    ...[JSON.stringify(touched), now, id],
+  );
+}
+
+export function endRun(db: Db, id: number, ending: Ending, now: number): void {
+  db.run(
+    'UPDATE runs SET outcome = ?, reason = ?, receipt = ?, result = ?, output = ?, report = ?, endedAt = ? WHERE id = ?',
+    ...[
+      ending.outcome,
+      ending.reason ?? null,
+      JSON.stringify(ending.receipt ?? []),
+      JSON.stringify(ending.result ?? {}),
+    ],
+    ...[ending.output ?? '', ending.report ?? '', ending.outcome === 'awaiting-approval' ? null : now, id],
+  );
+}
+
+export function getRun(db: Db, id: number): RunRow | undefined {
+  return db.get(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, id);
+}
+
+export function newestRun(db: Db, chore: string, dry: boolean): RunRow | undefined {
+  return db.get(
+    `SELECT ${RUN_COLUMNS} FROM runs WHERE chore = ? AND dry = ? ORDER BY id DESC LIMIT 1`,
+    chore,
+    Number(dry),
+  );
+}
+
+export function previousResult(db: Db, chore: string): Result {
+  const sql = `SELECT result FROM runs WHERE chore = ? AND dry = 0 AND outcome = 'done' ORDER BY id DESC LIMIT 1`;
+  return JSON.parse(db.get<{ result: string }>(sql, chore)?.result ?? '{}');
+}
+
+export function noTotals(): Totals {
+  const none = { count: 0, bytes: 0 };
+  return { quarantine: { ...none }, delete: { ...none }, move: { ...none }, left: 0, undoable: 0, restored: 0 };
+}
+
+export function totalsOf(row: Pick<RunRow, 'totals'> | undefined): Totals {
+  return row?.totals ? JSON.parse(row.totals) : noTotals();
+}
+
+export function setTotals(db: Db, id: number, totals: Totals): void {
+  db.run('UPDATE runs SET totals = ? WHERE id = ?', JSON.stringify(totals), id);
+}

@@ -1,0 +1,87 @@
+import { basename, dirname, join, normalize } from 'node:path';
+import { mountPoints } from '../files/mounts.ts';
+import { PathSet } from '../files/path-set.ts';
+import { ancestors, canonical, look } from '../files/paths.ts';
+import { ON_KEEP_LIST } from '../store/items.ts';
+
+export interface Territory {
+  /** The touched paths that exist. */
+  roots: string[];
+  /** Touched paths that may themselves be taken. */
+  matched: string[];
+  kept: string[];
+  /** Aromba's own folders, and what the cage hid. */
+  closed: string[];
+  /** Names that differ only in case or accents are one file. */
+  looseNames: boolean;
+}
+
+/** Where a plan may act, judged from paths alone. Each check returns why not, or undefined. */
+export class Bounds {
+  readonly mounts: ReadonlySet<string> = new Set(mountPoints());
+  readonly #mounts = new PathSet(this.mounts);
+  readonly #roots: Set<string>;
+  readonly #matched: Set<string>;
+  readonly #kept: PathSet;
+  readonly #closed: PathSet;
+  readonly #folders = new Map<string, string>();
+
+  constructor(territory: Territory) {
+    this.#roots = new Set(territory.roots);
+    this.#matched = new Set(territory.matched);
+    this.#kept = new PathSet(territory.kept, territory.looseNames);
+    this.#closed = new PathSet(territory.closed, territory.looseNames);
+  }
+
+  /** The one true name of what a script listed. A link at the end stays the link. */
+  locate(listed: string): string {
+    const folder = this.#folders.get(dirname(listed)) ?? canonical(dirname(listed));
+    this.#folders.set(dirname(listed), folder);
+    return join(folder, basename(listed));
+  }
+
+  /** The path and the folders above it, up to but without its touched path; undefined if it is in none. */
+  #belowRoot(path: string): string[] | undefined {
+    const chain = [path, ...ancestors(path)];
+    const at = chain.findIndex((each) => this.#roots.has(each));
+    return at < 0 ? undefined : chain.slice(0, at);
+  }
+
+  outside(path: string): string | undefined {
+    const below = this.#belowRoot(path);
+    if (!below) return 'it is outside what this chore may touch';
+    if (this.#closed.covers(path)) return 'it is closed to chores';
+    return below.some((each) => this.mounts.has(each)) ? 'it is on another drive' : undefined;
+  }
+
+  untakeable(listed: string, path: string): string | undefined {
+    const written = normalize(listed).replace(/(?<=.)\/$/, '');
+    if (written !== path && this.#belowRoot(written)?.length && !this.#roots.has(path)) {
+      if (!this.#belowRoot(path)) return 'it is reached through a link, and is outside what this chore may touch';
+      if (
+        this.#belowRoot(written)
+          ?.slice(1)
+          .some((each) => look(each)?.isSymbolicLink())
+      )
+        return 'it is reached through a link';
+    }
+    if (this.mounts.has(path) && this.#belowRoot(path)) return 'it is a mount point';
+    const outside = this.outside(path);
+    if (outside) return outside;
+    if (this.#roots.has(path) && !this.#matched.has(path) && look(path)?.isDirectory())
+      return 'it is the touched folder itself';
+    if (this.#closed.heldBy(path)) return 'it holds a folder that is closed to chores';
+    return this.#mounts.heldBy(path) ? 'another drive is mounted in it' : undefined;
+  }
+
+  keeping(path: string): string | undefined {
+    if (this.#kept.has(path)) return ON_KEEP_LIST;
+    if (this.#kept.covers(path)) return 'it is in a folder on the keep list';
+    return this.#kept.heldBy(path) ? 'it holds something on the keep list' : undefined;
+  }
+
+  /** Whether nothing may be added to a folder. */
+  keepsOut(folder: string): boolean {
+    return this.#kept.covers(folder);
+  }
+}

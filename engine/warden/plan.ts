@@ -1,0 +1,70 @@
+// Reads what `aromba-plan` wrote. A script can write these files by other means, so nothing in them is trusted.
+import { join } from 'node:path';
+import type { Op } from '../api/views.ts';
+import { messageOf, Refusal } from '../errors.ts';
+import { namesIn } from '../files/paths.ts';
+import { fromBytes } from '../files/raw.ts';
+import { readStart } from '../files/text.ts';
+
+export const PLAN_BYTES = 200_000_000;
+
+/** One call of `aromba-plan`. */
+export interface Order {
+  op: Op;
+  /** The folder to move to. */
+  into: string;
+  idleDays: number;
+  /** A folder in which any recent change keeps these items. */
+  project: string;
+  paths: string[];
+}
+
+const OPS: Record<string, Op> = { quarantine: 'quarantine', delete: 'delete', 'move-to': 'move' };
+
+export function planFiles(folder: string): string[] {
+  const names = namesIn(folder).filter((name) => name.startsWith('plan.'));
+  return names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
+}
+
+function readOrder(file: string): Order {
+  const { bytes, total } = readStart(file, PLAN_BYTES);
+  if (total > PLAN_BYTES) throw new Error('it is too long');
+  // A list cut in the middle of a name could name another file.
+  if (bytes.at(-1) !== 0) throw new Error('each path must end with a NUL byte, as `find -print0` writes them');
+  const fields: string[] = [];
+  for (let at = 0; at < bytes.length; at = bytes.indexOf(0, at) + 1)
+    fields.push(fromBytes(bytes.subarray(at, bytes.indexOf(0, at))));
+  const [verb = '', into = '', idleDays = '', project = '', cwd = ''] = fields.splice(0, 5);
+  const op = Object.hasOwn(OPS, verb) ? OPS[verb] : undefined;
+  if (!op || !/^\d+$/.test(idleDays) || !cwd.startsWith('/') || (op === 'move') !== (into !== '')) {
+    throw new Error('it was not written by aromba-plan');
+  }
+  const absolute = (path: string): string => (path === '' || path.startsWith('/') ? path : `${cwd}/${path}`);
+  return {
+    op,
+    into: absolute(into),
+    idleDays: Number(idleDays),
+    project: absolute(project),
+    paths: fields.filter(Boolean).map(absolute),
+  };
+}
+
+export function readPlan(folder: string): Order[] {
+  try {
+    return planFiles(folder).map(readOrder);
+  } catch (error) {
+    throw new Refusal(`The plan was refused: ${messageOf(error)}.`, { cause: error });
+  }
+}
+
+/** Whether two plans ask for the same things, in whatever order. */
+export function samePlan(a: Order[], b: Order[]): boolean {
+  const flat = (plan: Order[]): string[] =>
+    plan
+      .flatMap(({ op, into, idleDays, project, paths }) =>
+        paths.map((path) => [op, into, idleDays, project, path].join('\0')),
+      )
+      .sort();
+  const [first, second] = [flat(a), flat(b)];
+  return first.length === second.length && first.every((line, at) => line === second[at]);
+}

@@ -1,0 +1,159 @@
+import type { Stats } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { causeOf } from '../errors.ts';
+import { pathsInUse } from '../files/in-use.ts';
+import { type Measure, measure } from '../files/measure.ts';
+import { freeName } from '../files/move.ts';
+import { PathSet } from '../files/path-set.ts';
+import { ancestors, canonical, look, within } from '../files/paths.ts';
+import type { ItemRow, NewItem } from '../store/items.ts';
+import { DAY } from '../time.ts';
+import type { Work } from '../worker/work.ts';
+import type { Bounds } from './bounds.ts';
+import type { Order } from './plan.ts';
+
+/** An item as the Warden has judged it. */
+export interface Judged extends NewItem {
+  /** Enough of the item's own inode to tell, just before acting, that it is the same. */
+  stamp: string;
+}
+
+export interface Survey {
+  items: Judged[];
+  /** How many were passed over for having been used lately. */
+  recent: number;
+}
+
+export interface Terms {
+  run: number;
+  /** When the script listed its files, by the filesystem's clock. */
+  listedAt: number;
+  /** The preview that the user agreed to, if any: nothing else may be acted on. */
+  preview: number | undefined;
+}
+
+export const CHANGED = 'it changed since it was listed';
+export const stampOf = (stats: Stats): string => `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
+
+/** Judges each listed path on its own, and changes nothing. */
+export class Surveyor {
+  readonly #work: Work;
+  readonly #bounds: Bounds;
+  readonly #terms: Terms;
+  readonly #agreed: Map<string, Pick<ItemRow, 'op' | 'mark' | 'target'>> | undefined;
+  readonly #inUse = new PathSet(pathsInUse());
+  readonly #taken = new Set<string>();
+  readonly #targets = new Set<string>();
+  readonly #counted = new Set<string>();
+  readonly #projects = new Map<string, Measure>();
+
+  constructor(work: Work, bounds: Bounds, terms: Terms) {
+    this.#work = work;
+    this.#bounds = bounds;
+    this.#terms = terms;
+    const sql = `SELECT path, op, mark, target FROM items WHERE run = ? AND state = 'planned'`;
+    if (terms.preview !== undefined)
+      this.#agreed = new Map(work.db.all<ItemRow>(sql, terms.preview).map((row) => [row.path, row]));
+  }
+
+  survey(plan: Order[]): Survey {
+    const entries = plan.flatMap((order) =>
+      order.paths.map((listed) => ({ order, listed, path: this.#bounds.locate(listed) })),
+    );
+    // A folder sorts before what is in it, so it is judged first.
+    entries.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+    const survey: Survey = { items: [], recent: 0 };
+    for (const [done, { order, listed, path }] of entries.entries()) {
+      if (this.#work.cancelled()) break;
+      this.#work.progress({ step: 'Looking at files', done, total: entries.length });
+      if (path === entries[done - 1]?.path || ancestors(path).some((above) => this.#taken.has(above))) continue;
+      if (order.op === 'move' && canonical(order.into) === dirname(path)) continue;
+      const item = this.#judge(order, listed, path);
+      if (item) survey.items.push(item);
+      else survey.recent += 1;
+    }
+    survey.items.sort((a, b) => b.bytes - a.bytes);
+    return survey;
+  }
+
+  #judge(order: Order, listed: string, path: string): Judged | undefined {
+    const unmeasured = { kind: 'file', bytes: 0, files: 0, usedAt: null, mark: null, stamp: '' } as const;
+    const item: Judged = {
+      run: this.#terms.run,
+      batch: null,
+      op: order.op,
+      state: 'left',
+      path,
+      target: null,
+      note: null,
+      ...unmeasured,
+    };
+    try {
+      item.note = this.#bounds.untakeable(listed, path) ?? null;
+      if (item.note) return item;
+      const found = measure(path);
+      const project = this.#project(order);
+      const usedAt = Math.max(found.usedAt, project?.changedAt ?? 0);
+      if (order.idleDays > 0 && usedAt > this.#work.now - order.idleDays * DAY) return undefined;
+      Object.assign(item, {
+        kind: found.kind,
+        bytes: found.bytes,
+        files: found.files,
+        usedAt,
+        mark: found.mark,
+        stamp: stampOf(found.top),
+      });
+      item.note = this.#objection(order, path, found, project) ?? this.#aim(item, order) ?? null;
+      if (item.note === null) this.#take(item, found);
+    } catch (error) {
+      item.note = causeOf(error);
+    }
+    return item;
+  }
+
+  #project({ project }: Order): Measure | undefined {
+    if (project === '') return undefined;
+    const found = this.#projects.get(project) ?? measure(canonical(project));
+    this.#projects.set(project, found);
+    return found;
+  }
+
+  #objection(order: Order, path: string, found: Measure, project: Measure | undefined): string | undefined {
+    const reason = this.#bounds.keeping(path) ?? found.obstacle;
+    if (reason) return reason;
+    if (project?.obstacle) return `its project cannot be judged, since ${project.obstacle}`;
+    if (this.#inUse.has(path) || this.#inUse.heldBy(path)) return 'it is in use';
+    const projectPath = project && canonical(order.project);
+    if (projectPath && (this.#inUse.has(projectPath) || this.#inUse.heldBy(projectPath)))
+      return 'its project is in use';
+    if (found.changedAt > this.#terms.listedAt) return CHANGED;
+    if (!this.#agreed) return undefined;
+    const agreed = this.#agreed.get(path);
+    const sameWay = order.op !== 'move' || dirname(agreed?.target ?? '') === canonical(order.into);
+    if (agreed?.op !== order.op || !sameWay) return 'it was not in the preview';
+    return agreed.mark === found.mark ? undefined : 'it changed since the preview';
+  }
+
+  /** Gives a move its free name, or says why it has none. */
+  #aim(item: Judged, order: Order): string | undefined {
+    if (order.op !== 'move') return undefined;
+    const into = canonical(order.into);
+    const outside = this.#bounds.outside(into);
+    if (outside) return `the folder it would move to ${outside.replace(/^it /, '')}`;
+    if (this.#bounds.keepsOut(into)) return 'the folder it would move to is on the keep list';
+    if (within(into, item.path)) return 'it would move into itself';
+    const taken = (path: string): boolean => this.#targets.has(path) || look(path) !== undefined;
+    item.target = freeName(join(into, basename(item.path)), '', taken);
+    this.#targets.add(item.target);
+    return undefined;
+  }
+
+  #take(item: Judged, found: Measure): void {
+    item.state = 'planned';
+    if (item.kind === 'folder') this.#taken.add(item.path);
+    for (const [inode, bytes] of found.linked) {
+      if (this.#counted.has(inode)) item.bytes -= bytes;
+      this.#counted.add(inode);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// The Warden is the only code that changes files outside the cage for a chore. This is its way with a plan.
+import type { Op } from '../api/views.ts';
+import { reconcile } from '../quarantine/recover.ts';
+import { addItem, refreshTotals } from '../store/items.ts';
+import { count, tilde } from '../words.ts';
+import type { Work } from '../worker/work.ts';
+import { Hands } from './apply.ts';
+import { Bounds, type Territory } from './bounds.ts';
+import { type Order, readPlan, samePlan } from './plan.ts';
+import { type Judged, type Survey, Surveyor, type Terms } from './survey.ts';
+
+const NAMED_LINES = 10;
+
+export interface PlanJob extends Terms {
+  /** The folder that `aromba-plan` wrote to. */
+  folder: string;
+  /** For a preview, the same folder of its other dry run. Nothing is changed when this is given. */
+  twin: string | undefined;
+  territory: Territory;
+  /** The operations that this chore may not ask for, each with the reason. */
+  refused: Partial<Record<Op, string>>;
+}
+
+export type Verdict =
+  | { kind: 'disagreement' }
+  | {
+      kind: 'judged';
+      /** What to say if nothing was done. */
+      idle: string;
+      /** What was refused or left alone. */
+      lines: string[];
+      /** Set if there was work to do and none of it could be done. */
+      failure: string | undefined;
+    };
+
+function idleLine({ recent, items }: Survey, plan: Order[]): string {
+  const days = Math.max(...new Set(plan.map((order) => order.idleDays)));
+  if (recent === 0) return items.length === 0 ? 'Nothing to tidy.' : 'Nothing could be tidied.';
+  return `Nothing to tidy: ${count(recent, 'item was', 'items were')} new or used in the last ${days === 1 ? 'day' : `${days} days`}.`;
+}
+
+function leftLines(items: Judged[], home: string): string[] {
+  const left = items.filter((item) => item.state === 'left');
+  const lines = left.slice(0, NAMED_LINES).map((item) => `Left ${tilde(item.path, home)} alone: ${item.note}.`);
+  return left.length > NAMED_LINES ? [...lines, `Left ${count(left.length - NAMED_LINES, 'more item')} alone.`] : lines;
+}
+
+export function carryOutPlan(work: Work, job: PlanJob): Verdict {
+  const { db, home } = work;
+  const whole = readPlan(job.folder);
+  if (job.twin !== undefined && !samePlan(whole, readPlan(job.twin))) return { kind: 'disagreement' };
+  const refusals = new Set(whole.flatMap((order) => job.refused[order.op] ?? []));
+  const plan = whole.filter((order) => !job.refused[order.op]);
+
+  const bounds = new Bounds(job.territory);
+  const survey = new Surveyor(work, bounds, job).survey(plan);
+  const hands = new Hands(work, job.run, bounds.mounts);
+  if (job.twin !== undefined) db.inChunks(survey.items, (item) => addItem(db, item));
+  else {
+    try {
+      hands.apply(survey.items);
+    } finally {
+      reconcile(work, job.run);
+    }
+  }
+  refreshTotals(db, job.run);
+
+  const [first] = hands.failures;
+  const failed = first && !survey.items.some((item) => item.state === 'done');
+  return {
+    kind: 'judged',
+    idle: [...refusals][0] ?? idleLine(survey, plan),
+    lines: [...refusals, ...leftLines(survey.items, home)],
+    failure: failed ? `${tilde(first.path, home)}: ${first.note}.` : undefined,
+  };
+}

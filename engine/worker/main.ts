@@ -1,0 +1,40 @@
+// The worker thread's entry: it does one job, on its own connection to the database, and ends.
+import { parentPort, workerData } from 'node:worker_threads';
+import { codeOf, messageOf, Refusal } from '../errors.ts';
+import { Db } from '../store/db.ts';
+import { databaseFile } from '../store/open.ts';
+import { jobs } from './jobs.ts';
+import type { Work, WorkerMessage, WorkOrder } from './work.ts';
+
+const PROGRESS_INTERVAL = 100;
+
+const { job, input, stop, ...facts } = workerData as WorkOrder;
+const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
+const db = new Db(databaseFile(facts.data));
+// The journal must be on disk before a file moves.
+db.connection.pragma('synchronous = FULL');
+
+let reportedAt = 0;
+const work: Work = {
+  ...facts,
+  db,
+  cancelled: () => Atomics.load(stop, 0) === 1,
+  progress(progress) {
+    if (performance.now() - reportedAt < PROGRESS_INTERVAL) return;
+    reportedAt = performance.now();
+    send({ progress });
+  },
+};
+
+try {
+  send({ result: jobs[job as keyof typeof jobs](work, input as never) });
+} catch (error) {
+  // Only a plain Error crosses to the other thread whole.
+  const stack = error instanceof Error ? error.stack : undefined;
+  throw Object.assign(new Error(messageOf(error)), {
+    stack,
+    code: error instanceof Refusal ? 'REFUSAL' : codeOf(error),
+  });
+} finally {
+  db.connection.close();
+}

@@ -1,0 +1,23 @@
+import type { Progress } from '../api/views.ts';
+import type { Db } from '../store/db.ts';
+
+/** What a job on the worker thread is given. */
+export interface Work {
+  db: Db;
+  /** The data folder, which holds the home drive's quarantine. */
+  data: string;
+  home: string;
+  now: number;
+  steady: number;
+  progress(progress: Progress): void;
+  cancelled(): boolean;
+}
+
+export interface WorkOrder extends Pick<Work, 'data' | 'home' | 'now' | 'steady'> {
+  job: string;
+  input: unknown;
+  /** Its one element becomes 1 to cancel. */
+  stop: Int32Array;
+}
+
+export type WorkerMessage = { progress: Progress } | { result: unknown };
