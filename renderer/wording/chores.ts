@@ -6,6 +6,10 @@ export function isBroken(chore: ChoreView): boolean {
   return chore.problems.length > 0;
 }
 
+export function cannotRun(chore: ChoreView): boolean {
+  return isBroken(chore) || (chore.enabled && chore.obstacle?.kind === 'fault');
+}
+
 function figures({ quarantine, move, delete: deleted }: Totals, moved: string, freed: string): string {
   return joinWords([
     ...(quarantine.count + move.count > 0 ? [`${moved} ${size(quarantine.bytes + move.bytes)}`] : []),

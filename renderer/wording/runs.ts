@@ -20,8 +20,8 @@ export function isUndone({ totals }: Run): boolean {
 /** The engine's summary tells what happened at the time; this adds what has been taken back since. */
 export function summaryOf(run: Run): string {
   const { restored } = run.totals;
-  if (isUndone(run)) return `Undone: ${count(restored, 'item')} put back.`;
-  return printable(run.summary) + (restored > 0 ? ` ${count(restored, 'item')} put back since.` : '');
+  if (isUndone(run)) return `Undone. It had moved ${count(restored, 'item')}.`;
+  return printable(run.summary) + (restored > 0 ? ` ${count(restored, 'item')} brought back since.` : '');
 }
 
 export function linesOf({ reason, receipt }: Run): string[] {

@@ -1,18 +1,24 @@
-import type { Run, Status } from '../../engine/api/views.ts';
+import type { ChoreView, Run, Status } from '../../engine/api/views.ts';
 import { count, joinWords, size } from '../../engine/words.ts';
+import { cannotRun } from './chores.ts';
 import { hasFailed, isUndone } from './runs.ts';
 
 export function waitingFor({ approvals, notices }: Status): number {
   return approvals + notices.length;
 }
 
-export function headline(status: Status, faults: number): string {
+export function isNewcomer({ enabled, lastRun }: Status): boolean {
+  return enabled === 0 && !lastRun;
+}
+
+export function headline(status: Status, faults: number, chores: ChoreView[]): string {
   const needs = waitingFor(status) + faults;
   if (needs > 0) return needs === 1 ? 'One thing needs you' : `${needs} things need you`;
   if (status.paused) return 'Paused';
   if (status.running.length > 0) return 'At work';
-  if (status.lastRun && hasFailed(status.lastRun)) return 'The last run failed';
-  return status.enabled === 0 && !status.lastRun ? 'Welcome to Aromba' : 'All is well';
+  if (isNewcomer(status)) return 'Welcome to Aromba';
+  const failing = chores.some(({ enabled, lastRun }) => enabled && lastRun && hasFailed(lastRun));
+  return failing || chores.some(cannotRun) ? 'Something needs a look' : 'All is well';
 }
 
 export function lastDay(runs: Run[]): string {

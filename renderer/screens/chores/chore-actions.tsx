@@ -5,12 +5,13 @@ import { ReadScript } from '../../components/read-script.tsx';
 import { Refusal } from '../../components/refusal.tsx';
 import { useAction } from '../../data/calls.ts';
 import { acceptLabel, runLabel } from '../../wording/chores.ts';
+import type { Review } from './review.ts';
 import type { Preview } from './use-preview.ts';
 
 interface Props {
   chore: ChoreView;
   preview: Preview;
-  prompted: boolean;
+  review: Review;
 }
 
 function promptFor({ obstacle }: ChoreView, label: string | undefined): string {
@@ -18,9 +19,10 @@ function promptFor({ obstacle }: ChoreView, label: string | undefined): string {
   return `It is not on yet. Look through the preview, then ${label ? `press “${label}”` : 'use the switch at the top'}.`;
 }
 
-export function ChoreActions({ chore, preview, prompted }: Props): ReactNode {
+export function ChoreActions({ chore, preview, review }: Props): ReactNode {
   const { id } = chore;
   const { consent, ticked } = preview;
+  const prompted = review.prompted && !chore.enabled;
   const run = useAction('chores.run');
   const accept = useAction('chores.enable');
   const busy = !consent || run.isPending || accept.isPending;
@@ -49,7 +51,7 @@ export function ChoreActions({ chore, preview, prompted }: Props): ReactNode {
             <Button
               look={deletes ? 'danger' : idle ? 'plain' : 'accent'}
               busy={busy}
-              onClick={() => run.mutate({ id, consent })}
+              onClick={() => run.mutate({ id, consent }, { onSuccess: review.endPrompt })}
             >
               {runLabel(chore, ticked)}
             </Button>
@@ -64,12 +66,14 @@ export function ChoreActions({ chore, preview, prompted }: Props): ReactNode {
             )}
           </>
         )}
-        {(preview.shown || preview.error) && (
-          <Button look="link" busy={preview.working} onClick={previewAgain}>
-            Preview again
-          </Button>
-        )}
-        <ReadScript id={id} name={chore.name} />
+        <div className="links">
+          {(preview.shown || preview.error) && (
+            <Button look="link" busy={preview.working} onClick={previewAgain}>
+              Preview again
+            </Button>
+          )}
+          <ReadScript id={id} name={chore.name} />
+        </div>
       </div>
       {deletes && <p className="hint">Deleting skips quarantine and cannot be undone.</p>}
       <Refusal error={run.error ?? accept.error} />

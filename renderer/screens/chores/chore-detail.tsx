@@ -4,24 +4,24 @@ import { printable } from '../../../engine/words.ts';
 import { Callout } from '../../components/callout.tsx';
 import { ColourChip } from '../../components/colour-chip.tsx';
 import { Lines } from '../../components/lines.tsx';
-import { ReceiptList } from '../../components/receipt-list.tsx';
 import { Refusal } from '../../components/refusal.tsx';
-import { Section } from '../../components/section.tsx';
 import { Toggle } from '../../components/toggle.tsx';
 import { useAction } from '../../data/calls.ts';
 import { ChoreActions } from './chore-actions.tsx';
 import { ChoreFacts } from './chore-facts.tsx';
 import { PreviewSection } from './preview-section.tsx';
+import { RecentRun } from './recent-run.tsx';
 import type { Review } from './review.ts';
 import { usePreview } from './use-preview.ts';
 
 export function ChoreDetail({ chore, review }: { chore: ChoreView; review: Review }): ReactNode {
   const { id, lastRun, obstacle } = chore;
   const name = printable(chore.name);
-  const preview = usePreview(chore, review.unticked);
+  const preview = usePreview(chore, review);
   const flip = useAction(chore.enabled ? 'chores.disable' : 'chores.enable');
   // A run that was over before the chore was opened belongs in Receipts.
   const [earlierRun] = useState(lastRun?.endedAt ? lastRun.id : undefined);
+  const recentRun = lastRun?.id === earlierRun ? null : lastRun;
 
   function change(on: boolean): void {
     if (on && preview.consent) flip.mutate({ id, consent: preview.consent }, { onSuccess: preview.accepted });
@@ -47,15 +47,11 @@ export function ChoreDetail({ chore, review }: { chore: ChoreView; review: Revie
         </Callout>
       )}
       {obstacle && <Callout tone={obstacle.kind === 'fault' ? 'red' : 'calm'}>{printable(obstacle.sentence)}</Callout>}
-      {lastRun && lastRun.id !== earlierRun && (
-        <Section title={lastRun.endedAt ? 'Receipt' : 'This run'}>
-          <ReceiptList runs={[lastRun]} />
-        </Section>
-      )}
+      {recentRun && <RecentRun key={recentRun.id} run={recentRun} />}
       {!obstacle && lastRun?.outcome !== 'running' && (
-        <PreviewSection chore={chore} preview={preview} review={review} />
+        <PreviewSection chore={chore} preview={preview} review={review} afterRun={recentRun !== null} />
       )}
-      <ChoreActions chore={chore} preview={preview} prompted={review.prompted && !chore.enabled} />
+      <ChoreActions chore={chore} preview={preview} review={review} />
     </section>
   );
 }

@@ -14,6 +14,10 @@ interface Props {
   onSelect(file: string): void;
 }
 
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 export function ChoreRow({ chore, selected, review, onSelect }: Props): ReactNode {
   const flip = useAction(chore.enabled ? 'chores.disable' : 'chores.enable');
   const name = printable(chore.name);
@@ -26,7 +30,7 @@ export function ChoreRow({ chore, selected, review, onSelect }: Props): ReactNod
   }
 
   return (
-    <li className="chore-row" aria-label={name}>
+    <li ref={selected ? reveal : undefined} className="chore-row" aria-label={name}>
       <button type="button" className="chore-opener" aria-current={selected} onClick={() => onSelect(chore.file)}>
         <strong>{name}</strong>
         <span className={isBroken(chore) ? 'refusal' : 'muted'}>{statusLine(chore)}</span>

@@ -54,6 +54,7 @@ export function Chores({ file, onSelect }: Props): ReactNode {
           <Search />
           <input
             type="search"
+            className="field"
             aria-label="Search chores"
             placeholder="Search"
             value={search}

@@ -45,7 +45,7 @@ export function ParamField({ chore, param }: { chore: string; param: Param }): R
       <div className="param">
         <input
           id={id}
-          className={param.kind}
+          className={`field ${param.kind}`}
           inputMode={param.kind === 'number' ? 'numeric' : 'text'}
           spellCheck={false}
           aria-invalid={set.isError}

@@ -33,12 +33,18 @@ interface Props {
   chore: ChoreView;
   preview: Preview;
   review: Review;
+  /** A receipt stands above it, so "nothing has been changed" would be untrue. */
+  afterRun: boolean;
 }
 
-export function PreviewSection({ chore, preview, review }: Props): ReactNode {
+export function PreviewSection({ chore, preview, review, afterRun }: Props): ReactNode {
   const { shown } = preview;
   return (
-    <Section title="Preview: nothing has been changed" aside={<output className="muted">{tally(preview)}</output>}>
+    <Section
+      title={afterRun ? 'Preview of another run' : 'Preview: nothing has been changed'}
+      aside={<output className="muted">{tally(preview)}</output>}
+    >
+      {chore.writesItself && <WritesItself />}
       {preview.working && (
         <div className="card padded">
           <RunProgress run={chore.preview} />
@@ -52,7 +58,6 @@ export function PreviewSection({ chore, preview, review }: Props): ReactNode {
           <RunTexts run={shown.run} />
         </>
       )}
-      {chore.writesItself && <WritesItself />}
     </Section>
   );
 }

@@ -13,6 +13,7 @@ interface Marks {
 export interface Review extends Omit<Marks, 'file'> {
   tick(path: string, ticked: boolean): void;
   prompt(chore: ChoreView): void;
+  endPrompt(): void;
   /** Switching it on without the preview would accept a version unseen, or forget what was unticked. */
   isNeededFor(chore: ChoreView): boolean;
 }
@@ -31,6 +32,7 @@ export function useReview(selected: string | undefined): Review {
       setStored({ ...marks, unticked });
     },
     prompt: (chore) => setStored({ ...marksOf(chore.file), prompted: true }),
+    endPrompt: () => setStored((latest) => latest && { ...latest, prompted: false }),
     isNeededFor: (chore) => chore.needsAcceptance || marksOf(chore.file).unticked.size > 0,
   };
 }

@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import { useMemo } from 'react';
+import { useMemo, useRef } from 'react';
 import type { ChoreView, Item, RunDetail } from '../../../engine/api/views.ts';
 import { api } from '../../data/api.ts';
 import { ON_REQUEST } from '../../data/cache.ts';
 import { loadItems } from '../../data/items.ts';
+import type { Review } from './review.ts';
 
 interface Consent {
   preview: number;
@@ -23,15 +24,21 @@ export interface Preview {
   accepted(): void;
 }
 
-export function usePreview(chore: ChoreView, untickedPaths: ReadonlySet<string>): Preview {
+export function usePreview(chore: ChoreView, review: Review): Preview {
   const { id, fingerprint, lastRun } = chore;
   const possible = !chore.obstacle && lastRun?.outcome !== 'running';
+  const earlier = useRef<{ fingerprint: string; ended: Promise<unknown> }>(undefined);
   const query = useQuery({
     ...ON_REQUEST,
     // A run or an undo changes the files, and a run spends the preview.
     queryKey: ['chores.preview', id, fingerprint, lastRun?.id, lastRun?.outcome, lastRun?.totals.restored],
-    async queryFn() {
-      const run = await api.call('chores.preview', { id });
+    async queryFn({ signal }) {
+      // The engine would answer with the preview under way, which listed the files before whatever has just changed.
+      if (earlier.current?.fingerprint === fingerprint) await earlier.current.ended;
+      signal.throwIfAborted();
+      const asked = api.call('chores.preview', { id });
+      earlier.current = { fingerprint, ended: Promise.allSettled([asked]) };
+      const run = await asked;
       return { run, items: run.outcome === 'done' ? await loadItems(run.id) : [] };
     },
     enabled: possible,
@@ -41,8 +48,8 @@ export function usePreview(chore: ChoreView, untickedPaths: ReadonlySet<string>)
   const shown = possible && !query.error ? query.data : undefined;
   const { ticked = [], unticked = [] } = useMemo(() => {
     const planned = shown?.items.filter((item) => item.state === 'planned') ?? [];
-    return Object.groupBy(planned, (item) => (untickedPaths.has(item.path) ? 'unticked' : 'ticked'));
-  }, [shown, untickedPaths]);
+    return Object.groupBy(planned, (item) => (review.unticked.has(item.path) ? 'unticked' : 'ticked'));
+  }, [shown, review.unticked]);
   const usable = shown?.run.outcome === 'done' && !query.isFetching;
   return {
     shown,
@@ -51,6 +58,9 @@ export function usePreview(chore: ChoreView, untickedPaths: ReadonlySet<string>)
     ticked,
     consent: usable ? { preview: shown.run.id, unticked: unticked.map((item) => item.id) } : undefined,
     again: () => void query.refetch(),
-    accepted: () => void (unticked.length > 0 && query.refetch()),
+    accepted() {
+      review.endPrompt();
+      if (unticked.length > 0) void query.refetch();
+    },
   };
 }

@@ -16,6 +16,21 @@ import { useNow } from '../../data/now.ts';
 import { useStatus } from '../../data/status.ts';
 import { hasItems, previewLines } from '../../wording/runs.ts';
 
+/** The values are the approval's own, since those are what will run; only the labels come from the chore. */
+function Params({ approval }: { approval: Approval }): ReactNode {
+  const { home } = useStatus();
+  const chore = useAnswer('chores.list', {}).data?.find(({ id, params }) => id === approval.chore && params.length > 0);
+  return Object.entries(approval.params).map(([key, value]) => {
+    const { label = key, unit = '' } = chore?.params.find((param) => param.key === key) ?? {};
+    return (
+      <Fact key={key} label={printable(label)}>
+        {value === '' ? <span className="muted">empty</span> : <code>{printableLines(tilde(value, home))}</code>}{' '}
+        {printable(unit)}
+      </Fact>
+    );
+  });
+}
+
 interface Props {
   approval: Approval;
   error: Error | null;
@@ -25,7 +40,6 @@ interface Props {
 
 export function ApprovalCard({ approval, error, children }: Props): ReactNode {
   const now = useNow();
-  const { home } = useStatus();
   const { preview } = approval;
   const detail = useAnswer('runs.show', { id: preview.id });
   const title = `${printable(approval.name)} wants to run`;
@@ -37,11 +51,7 @@ export function ApprovalCard({ approval, error, children }: Props): ReactNode {
         <span className="muted">expires in {span(Date.parse(approval.expires) - now)}</span>
       </div>
       <dl className="facts">
-        {Object.entries(approval.params).map(([key, value]) => (
-          <Fact key={key} label={printable(key)}>
-            {value === '' ? <span className="muted">empty</span> : <code>{printableLines(tilde(value, home))}</code>}
-          </Fact>
-        ))}
+        <Params approval={approval} />
         <Fact label="May">{printable(approval.may)}</Fact>
         <Fact label="Asks because">{printable(approval.because)}</Fact>
         <Fact label="Preview">

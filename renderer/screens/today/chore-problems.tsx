@@ -3,10 +3,10 @@ import type { ChoreView } from '../../../engine/api/views.ts';
 import { printable } from '../../../engine/words.ts';
 import { Button } from '../../components/button.tsx';
 import { Callout } from '../../components/callout.tsx';
-import { isBroken } from '../../wording/chores.ts';
+import { cannotRun } from '../../wording/chores.ts';
 
 export function ChoreProblems({ chores, onOpen }: { chores: ChoreView[]; onOpen(file: string): void }): ReactNode {
-  const troubled = chores.filter((chore) => isBroken(chore) || (chore.enabled && chore.obstacle?.kind === 'fault'));
+  const troubled = chores.filter(cannotRun);
   if (troubled.length === 0) return null;
   return (
     <Callout tone="yellow">

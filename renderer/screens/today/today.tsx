@@ -9,7 +9,7 @@ import { api } from '../../data/api.ts';
 import { ON_REQUEST } from '../../data/cache.ts';
 import { useAnswer } from '../../data/calls.ts';
 import { useStatus } from '../../data/status.ts';
-import { headline, lastDay } from '../../wording/today.ts';
+import { headline, isNewcomer, lastDay } from '../../wording/today.ts';
 import { Approvals } from './approvals.tsx';
 import { CageFault, NoticeCard } from './cards.tsx';
 import { ChoreProblems } from './chore-problems.tsx';
@@ -30,11 +30,11 @@ export function Today({ onOpenChores }: { onOpenChores(file?: string): void }): 
   const doctor = useQuery({ ...ON_REQUEST, queryKey: ['doctor'], queryFn: () => api.call('doctor', {}), gcTime: 0 });
   const faults = doctor.data?.filter((check) => check.name === 'Cage' && !check.ok) ?? [];
   const running = status.running.filter((run) => !run.dry);
-  const newcomer = status.enabled === 0 && !status.lastRun;
+  const newcomer = isNewcomer(status);
   return (
     <div className="page">
       <header>
-        <h1>{headline(status, faults.length)}</h1>
+        <h1>{headline(status, faults.length, chores.data ?? [])}</h1>
         {newcomer ? (
           <p className="muted">Nothing is switched on, and nothing changes until you say so.</p>
         ) : (
