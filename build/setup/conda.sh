@@ -12,10 +12,10 @@ conda_forge() (
   micromamba "$@" --override-channels --channel conda-forge
 )
 
-# conda_create FOLDER PACKAGE. Not --quiet, which hides errors too.
+# conda_create FOLDER WHAT...: not --quiet, which hides errors too.
 conda_create() {
   local output
-  if output=$(conda_forge create --yes --prefix "$1" "$2" 2>&1); then return; fi
+  if output=$(conda_forge create --yes --prefix "$@" 2>&1); then return; fi
   echo "$output"
   fail 'micromamba failed.'
 }

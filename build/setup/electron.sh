@@ -33,7 +33,8 @@ fetch_fallback_electron() {
   [ -n "$url" ] || fail "conda-forge offers no $carrier with the expected sha256."
   # By address, because its dependencies do not resolve and are not needed.
   # micromamba checks the download against the sum after the # before it unpacks anything.
-  conda_create "$conda_scratch/carrier" "$url#$carrier_sha256"
+  printf '@EXPLICIT\n%s#%s\n' "$url" "$carrier_sha256" >"$conda_scratch/carrier.txt"
+  conda_create "$conda_scratch/carrier" --file "$conda_scratch/carrier.txt"
   mv "$runtime/pgadmin4" "$runtime/electron"
   # The link dangles. Repairing it stops windows from painting.
   rm -r "$runtime/resources/app" "$runtime/libGLESv2.so"
