@@ -13,6 +13,7 @@ import { namesIfAny } from './files/paths.ts';
 import { makePrivate } from './files/private-folder.ts';
 import { apiSocket, type Folders, foldersOf } from './host/folders.ts';
 import { describeHost } from './host/host.ts';
+import { isInOrder } from './quarantine/recover.ts';
 import { homeRoot } from './quarantine/roots.ts';
 import { runsFolder } from './run/run-folder.ts';
 import { beginFirstWeek } from './settings.ts';
@@ -56,6 +57,7 @@ async function recover(context: Context, setAside: string | undefined): Promise<
     });
   }
   const leftovers = namesIfAny(runsFolder(folders)).map((name) => join(runsFolder(folders), name));
+  if (leftovers.length === 0 && isInOrder(context.db, folders.data)) return;
   for (const problem of await inWorker(context, 'recover', leftovers)) context.log(problem);
 }
 
@@ -80,16 +82,16 @@ export async function openEngine(options: EngineOptions): Promise<Engine | undef
     context.refreshChores();
 
     const send: Send = (name, input) => dispatch(context, name, input);
-    const socket = await listen(apiSocket(folders), send, subscribe, context.log);
-    undo.push(socket.close, socket.idle, () => context.active.close(), stop);
+    const socket = await listen(apiSocket(folders), { send, subscribe, resident: options.resident }, context.log);
+    undo.push(socket.close, socket.answered, () => context.active.close(), stop);
     if (options.resident) {
       const refresh = (): void => void Promise.try(context.refreshChores).catch((error) => explain(context, error));
       undo.push(watchFolders(() => context.catalog.folders, refresh, context.log));
       scheduler.start();
     }
     const idle = async (): Promise<void> => {
-      await socket.idle();
-      await context.active.idle();
+      do await context.active.idle();
+      while (await socket.commandsLeft());
     };
     return { send, subscribe, tick: () => scheduler.tick(), wake: context.wake, idle, close };
   } catch (error) {

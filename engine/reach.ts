@@ -13,7 +13,7 @@ export async function reachEngine(options: EngineOptions): Promise<Reached> {
   const folders = foldersOf(options.env);
   // Another engine may have the folder and not be listening yet, or not any more.
   for (const until = performance.now() + PATIENCE; performance.now() < until; await sleep(100)) {
-    const connection = await connectTo(apiSocket(folders));
+    const connection = await connectTo(apiSocket(folders), options.resident);
     if (connection) return { where: 'elsewhere', ...connection };
     const engine = await (await import('./engine.ts')).openEngine(options);
     if (engine) return { where: 'here', ...engine };

@@ -12,6 +12,8 @@ const REPLY_BYTES = 500_000_000;
 const GONE = 'Aromba stopped before it could answer';
 
 export interface Connection {
+  /** False if the engine is open only for another command, and will close after it. */
+  resident: boolean;
   send: Send;
   subscribe: Api['subscribe'];
   /** Resolves when the engine has gone, or `close` was called. */
@@ -20,7 +22,7 @@ export interface Connection {
 }
 
 /** Connects to a running engine; undefined if none is listening. */
-export async function connectTo(path: string): Promise<Connection | undefined> {
+export async function connectTo(path: string, stays: boolean): Promise<Connection | undefined> {
   if (look(path)?.uid !== process.getuid?.()) return undefined;
   const socket = connect(path);
   try {
@@ -32,11 +34,13 @@ export async function connectTo(path: string): Promise<Connection | undefined> {
 
   const waiting = new Map<unknown, (reply: Reply) => void>();
   const listeners = new Set<(change: Change) => void>();
+  const greeting = Promise.withResolvers<boolean>();
   let lastId = 0;
   let cause = '';
   const onLine = (line: string): void => {
     const message: ServerMessage = JSON.parse(line);
-    if ('change' in message) for (const listener of listeners) listener(message.change);
+    if ('resident' in message) greeting.resolve(message.resident);
+    else if ('change' in message) for (const listener of listeners) listener(message.change);
     else if (message.id === null && !message.reply.ok) cause = `: ${message.reply.error}`;
     else waiting.get(message.id)?.(message.reply);
   };
@@ -50,7 +54,13 @@ export async function connectTo(path: string): Promise<Connection | undefined> {
     for (const answer of waiting.values()) answer(gone());
   });
 
+  // An engine that was closing as we came sends no greeting.
+  const resident = await Promise.race([greeting.promise, closed]);
+  if (resident === undefined) return undefined;
+  if (stays) socket.write('{"stays":true}\n');
+
   return {
+    resident,
     closed,
     async send(name, input) {
       if (!socket.writable) return gone();

@@ -1,4 +1,5 @@
 // The API over a socket, one JSON value a line: `{id, name, input}` in; `{id, reply}` and `{change}` out.
+// The engine speaks first, with `{resident}`. A client that stays for good, as the tray does, says `{stays: true}`.
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
@@ -15,17 +16,30 @@ const REQUEST_BYTES = 16_000_000;
 /** A client that lets this much go unread is dropped. */
 const BACKLOG_BYTES = 64_000_000;
 
-export type ServerMessage = { id: unknown; reply: Reply } | { change: Change };
+export type ServerMessage = { id: unknown; reply: Reply } | { change: Change } | { resident: boolean };
+
+interface Served {
+  send: Send;
+  subscribe: Api['subscribe'];
+  resident: boolean;
+}
 
 export interface Listening {
   /** Resolves when no call of a client is under way. */
-  idle(): Promise<void>;
+  answered(): Promise<void>;
+  /** Waits for the commands that are connected to leave, and says whether there were any. */
+  commandsLeft(): Promise<boolean>;
   close(): void;
 }
 
 /** Only the engine that holds the data folder's lock calls this, so a socket file that is there is a dead one. */
-export async function listen(path: string, send: Send, subscribe: Api['subscribe'], log: Log): Promise<Listening> {
+export async function listen(path: string, { send, subscribe, resident }: Served, log: Log): Promise<Listening> {
   const sockets = new Set<Socket>();
+  const visits = new Map<Socket, PromiseWithResolvers<void>>();
+  const leave = (socket: Socket): void => {
+    visits.get(socket)?.resolve();
+    visits.delete(socket);
+  };
   const answering = new Set<Promise<void>>();
 
   const serve = (socket: Socket): void => {
@@ -36,8 +50,9 @@ export async function listen(path: string, send: Send, subscribe: Api['subscribe
     const refuse = (error: string): void => write({ id: null, reply: { ok: false, error } });
     const answer = async (line: string): Promise<void> => {
       try {
-        const { id, name, input } = JSON.parse(line);
-        write({ id, reply: await send(name, input) });
+        const { id, name, input, stays } = JSON.parse(line);
+        if (stays) leave(socket);
+        else write({ id, reply: await send(name, input) });
       } catch (error) {
         refuse(`A request must be one JSON object a line: ${messageOf(error)}`);
       }
@@ -52,9 +67,12 @@ export async function listen(path: string, send: Send, subscribe: Api['subscribe
     });
     const unsubscribe = subscribe((change) => write({ change }));
     sockets.add(socket);
+    visits.set(socket, Promise.withResolvers());
+    write({ resident });
     socket.on('error', (error) => hasCode(error, 'EPIPE', 'ECONNRESET') || log('A client of the socket failed', error));
     socket.on('close', () => {
       sockets.delete(socket);
+      leave(socket);
       unsubscribe();
     });
   };
@@ -66,7 +84,10 @@ export async function listen(path: string, send: Send, subscribe: Api['subscribe
   server.on('error', (error) => log('The socket failed', error));
   chmodSync(path, 0o600);
   return {
-    async idle() {
+    async commandsLeft() {
+      return (await Promise.all([...visits.values()].map((visit) => visit.promise))).length > 0;
+    },
+    async answered() {
       while (answering.size > 0) await Promise.all(answering);
     },
     close() {

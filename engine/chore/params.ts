@@ -8,7 +8,7 @@ export function looksLikePath(key: string, value: string): boolean {
   return key !== 'cmd' && /^(\/|~$|~\/)/.test(value);
 }
 
-export function resolveParam(key: string, value: string, host: Host): string {
+function resolveParam(key: string, value: string, host: Host): string {
   return looksLikePath(key, value) ? canonical(expandHome(value, host)) : value;
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Status } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
+import { reachEngine } from '../reach.ts';
 import { count, STATE_WORDS, size } from '../words.ts';
 import { number } from './arguments.ts';
 import { table, when } from './format.ts';
@@ -10,8 +11,15 @@ async function serve(session: Session): Promise<void> {
   const stopped = new Promise((resolve) =>
     process.once('SIGINT', resolve).once('SIGTERM', resolve).once('SIGHUP', resolve),
   );
-  const engine = await session.reach(true);
-  if (engine.where === 'elsewhere') throw new Refusal('Aromba is already running for this data folder.');
+  let engine = await reachEngine({ env: process.env, resident: true });
+  while (engine.where === 'elsewhere' && !engine.resident) {
+    await engine.closed;
+    engine = await reachEngine({ env: process.env, resident: true });
+  }
+  if (engine.where === 'elsewhere') {
+    await engine.close();
+    throw new Refusal('Aromba is already running for this data folder.');
+  }
   session.print({ serving: true, pid: process.pid }, ['Aromba is running, with no window. Ctrl-C stops it.']);
   await stopped;
   await engine.close();
@@ -74,7 +82,7 @@ export function addEngineCommands(program: Command, session: Session): void {
     .description('say how things stand')
     .action(async () => {
       const status = await session.call('status', {});
-      const resident = (await session.reach()).where === 'elsewhere';
+      const resident = await session.hasApp();
       session.print({ ...status, app: resident }, statusLines(status, resident));
     });
   program

@@ -120,7 +120,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('let a waiting chore run once')
     .action(async (id: number) => {
       const started = await session.call('approvals.approve', { id });
-      if ((await session.reach()).where === 'here') await report(session, await follow(session, started.id));
+      if (!(await session.hasApp())) await report(session, await follow(session, started.id));
       else
         session.print(runJson({ run: started, items: [] }), [
           `${started.name} has started. To see how it went: aromba show ${started.id}`,

@@ -14,12 +14,18 @@ export class Session {
   readonly interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   #reached: Promise<Reached> | undefined;
 
-  reach(resident = false): Promise<Reached> {
-    this.#reached ??= reachEngine({ env: process.env, resident });
+  #reach(): Promise<Reached> {
+    this.#reached ??= reachEngine({ env: process.env, resident: false });
     return this.#reached;
   }
 
-  readonly call: Api['call'] = callOver(async (name, input) => (await this.reach()).send(name, input));
+  /** Whether the app, or `serve`, is running. */
+  async hasApp(): Promise<boolean> {
+    const reached = await this.#reach();
+    return reached.where === 'elsewhere' && reached.resident;
+  }
+
+  readonly call: Api['call'] = callOver(async (name, input) => (await this.#reach()).send(name, input));
 
   /** Fetches every page of a long list. */
   async all<Row extends { id: number }>(page: (cursor: number | undefined) => Promise<Row[]>): Promise<Row[]> {

@@ -13,7 +13,9 @@ export interface Measure {
   linked: Map<string, number>;
   /** When anything in it last arrived or changed. An unpacked archive has old modification times, but not this. */
   changedAt: number;
-  /** The latest of that, any modification time, and when a file in it was last opened. */
+  /** The latest of that and any modification time. */
+  modifiedAt: number;
+  /** The latest of that and when a file in it was last opened. */
   usedAt: number;
   /** Differs once the item has been replaced or anything in it has been written to. */
   mark: string;
@@ -35,7 +37,14 @@ function kindOf(stats: Stats): Kind {
 /** Walks one item without opening a file, following a link or entering another drive. */
 export function measure(path: string): Measure {
   const top = lstatSync(raw(path));
-  const found = { bytes: 0, files: 0, changedAt: 0, usedAt: 0, obstacle: undefined as string | undefined };
+  const found = {
+    bytes: 0,
+    files: 0,
+    changedAt: 0,
+    modifiedAt: 0,
+    usedAt: 0,
+    obstacle: undefined as string | undefined,
+  };
   const linked = new Map<string, number>();
   let length = 0;
   let written = 0;
@@ -48,8 +57,9 @@ export function measure(path: string): Measure {
         continue;
       }
       found.changedAt = Math.max(found.changedAt, stats.ctimeMs);
+      found.modifiedAt = Math.max(found.modifiedAt, stats.ctimeMs, stats.mtimeMs);
       // Listing a folder or reading a link moves its access time, so only a file's counts.
-      found.usedAt = Math.max(found.usedAt, stats.ctimeMs, stats.mtimeMs, stats.isFile() ? stats.atimeMs : 0);
+      found.usedAt = Math.max(found.usedAt, found.modifiedAt, stats.isFile() ? stats.atimeMs : 0);
       written = (written + Math.floor(stats.mtimeMs)) % 2 ** 48;
       length += stats.size;
       const link = stats.nlink > 1 && !stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;

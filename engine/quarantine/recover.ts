@@ -1,16 +1,20 @@
 // Runs at each start, before anything else: brings the journal into line with what is on disk.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf } from '../errors.ts';
 import { look, lookIfAllowed, namesIfAny } from '../files/paths.ts';
 import { removeTree } from '../files/remove.ts';
-import { IN_QUARANTINE, type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
+import type { Db } from '../store/db.ts';
+import { type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
 import { beginRun, endRun } from '../store/runs.ts';
 import { countLines } from '../warden/summary.ts';
 import type { Work } from '../worker/work.ts';
 import { type About, aboutFile, type Batch, recordBatch } from './batch.ts';
-import { knownRoots } from './roots.ts';
+import { homeRoot, knownRoots } from './roots.ts';
 import { settle } from './settle.ts';
+
+const UNDER_WAY = `SELECT DISTINCT run AS id FROM items WHERE state IN ('restoring', 'purging')`;
 
 /** What became of an item that was being worked on, judged by where it is now. */
 function stateNow(item: ItemRow): Pick<ItemRow, 'state' | 'note'> {
@@ -81,8 +85,7 @@ export function recover(work: Work, leftovers: string[]): string[] {
 
   db.run(`DELETE FROM runs WHERE dry AND outcome = 'running'`);
   const cut = ids(`SELECT id FROM runs WHERE outcome = 'running'`);
-  const busy = ids(`SELECT DISTINCT run AS id FROM items WHERE ${IN_QUARANTINE} AND state != 'done'
-                    UNION SELECT run FROM items WHERE op = 'move' AND state = 'restoring'`);
+  const busy = ids(UNDER_WAY);
   for (const run of new Set([...cut, ...busy])) reconcile(work, run);
 
   for (const root of knownRoots(work.data)) attempt(root, () => findLostBatches(work, root, problems));
@@ -96,4 +99,14 @@ export function recover(work: Work, leftovers: string[]): string[] {
   }
   for (const folder of leftovers) attempt(folder, () => removeTree(folder));
   return problems;
+}
+
+/** Whether `recover` has nothing to do. Other drives can be slow to answer, so only `recover` looks at those. */
+export function isInOrder(db: Db, data: string): boolean {
+  const loose = [UNDER_WAY, `SELECT 1 FROM runs WHERE outcome = 'running'`, 'SELECT 1 FROM batches WHERE open'];
+  const isKnown = (name: string): boolean =>
+    db.get('SELECT 1 FROM batches WHERE folder = ?', join(homeRoot(data), name)) !== undefined;
+  return (
+    !loose.some((sql) => db.get(sql)) && knownRoots(data).length === 1 && namesIfAny(homeRoot(data)).every(isKnown)
+  );
 }

@@ -29,7 +29,7 @@ function reachable(folder: string, mounts: ReadonlySet<string>): string[] {
   return chain;
 }
 
-export function sameFilesystem(a: string, b: string, mounts: ReadonlySet<string>): boolean {
+function sameFilesystem(a: string, b: string, mounts: ReadonlySet<string>): boolean {
   return reachable(a, mounts)[0] === reachable(b, mounts)[0];
 }
 

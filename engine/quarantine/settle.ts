@@ -52,7 +52,11 @@ export function dropIfSpent(db: Db, batch: Batch): boolean {
   if (!removeEmptyFolders(filesOf(batch))) return false;
   rmSync(aboutFile(batch.folder), { force: true });
   removeIfEmpty(batch.folder);
-  db.run('DELETE FROM batches WHERE id = ?', batch.id);
+  const gone = db.get<{ notice: number | null }>('DELETE FROM batches WHERE id = ? RETURNING notice', batch.id);
+  // A notice of expiry has nothing left to say once all that it was about has gone.
+  const sql =
+    'UPDATE notices SET dismissed = 1 WHERE id = @notice AND NOT EXISTS (SELECT 1 FROM batches WHERE notice = @notice)';
+  if (gone?.notice) db.run(sql, gone);
   return true;
 }
 

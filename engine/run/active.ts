@@ -4,7 +4,7 @@ import { Refusal } from '../errors.ts';
 export interface Live {
   chore: string;
   dry: boolean;
-  fingerprint: string;
+
   controller: AbortController;
   progress: Progress;
   ended: Promise<void>;

@@ -23,6 +23,7 @@ if [ "$AROMBA_DRY_RUN" = 1 ]; then
       }
       ;;
   esac
+  case $folder/ in "$HOME"/*) folder=\~${folder#"$HOME"} ;; esac
   printf 'Would run in %s: %s\n' "$folder" "$P_cmd" >>"$AROMBA_RECEIPT"
   echo 'checked=1' >>"$AROMBA_RESULT"
   exit 0

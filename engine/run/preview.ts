@@ -42,10 +42,7 @@ export function startPreview(context: Context, chore: Chore, origin: Origin, app
 }
 
 async function previewOf(context: Context, chore: Chore): Promise<RunDetail> {
-  const same = context.active.find(
-    (live) => live.dry && live.chore === chore.id && live.fingerprint === chore.fingerprint,
-  );
-  const id = same ?? startPreview(context, chore, 'user', false);
+  const id = startPreview(context, chore, 'user', false);
   await context.active.ended(id);
   return showRun(context, id);
 }

@@ -43,7 +43,7 @@ export function track(
       context.changed();
     });
   const starting = { step: 'Starting', done: 0, total: 0 };
-  const live: Live = { chore: chore.id, dry, fingerprint: chore.fingerprint, controller, progress: starting, ended };
+  const live: Live = { chore: chore.id, dry, controller, progress: starting, ended };
   active.runs.set(id, live);
   context.changed();
   return live;

@@ -79,6 +79,7 @@ export const MIGRATIONS: readonly string[] = [
     note TEXT
   ) STRICT;
   CREATE INDEX items_by_run ON items (run);
+  CREATE INDEX items_under_way ON items (run) WHERE state IN ('restoring', 'purging');
   CREATE INDEX items_in_quarantine ON items (batch, bytes)
     WHERE op = 'quarantine' AND state IN ('done', 'restoring', 'purging');
 

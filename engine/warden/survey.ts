@@ -93,7 +93,7 @@ export class Surveyor {
       if (item.note) return item;
       const found = measure(path);
       const project = this.#project(order);
-      const usedAt = Math.max(found.usedAt, project?.changedAt ?? 0);
+      const usedAt = Math.max(found.usedAt, project?.modifiedAt ?? 0);
       if (order.idleDays > 0 && usedAt > this.#work.now - order.idleDays * DAY) return undefined;
       Object.assign(item, {
         kind: found.kind,

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { trayMenu } from '../../electron/tray-menu.ts';
+import { openWorld } from '../support/world.ts';
+
+test('the menu shows approvals, the last receipt and the usual entries, and they work', async () => {
+  const world = await openWorld();
+  world.chore('risky', { name: 'Cats & dogs', safety: 'red', params: 'word=one' }, 'echo Fed. >>"$AROMBA_RECEIPT"');
+  const menu = async () => {
+    const [status, approvals, chores] = await Promise.all(
+      ['status', 'approvals.list', 'chores.list'].map((name) => world.call(name)),
+    );
+    return trayMenu({ status, approvals, chores }, { call: world.call }).filter((entry) => entry.label);
+  };
+  const choose = async (...labels) => {
+    const entry = labels.reduce((at, label) => at.submenu.find((each) => each.label === label), {
+      submenu: await menu(),
+    });
+    await entry.click();
+    await world.engine.idle();
+    return (await menu()).map(({ label }) => label);
+  };
+  const usual = ['Run now', 'Pause', 'Open Aromba', 'Quit'];
+  expect(await choose('Run now', 'Cats && dogs')).toEqual([
+    'Something needs you',
+    'Cats && dogs wants to run',
+    'No receipts yet',
+    ...usual,
+  ]);
+  expect(await choose('Cats && dogs wants to run', 'Approve')).toEqual(['All is well', 'Cats && dogs: Fed.', ...usual]);
+  expect(await choose('Pause')).toEqual(expect.arrayContaining(['Paused', 'Resume']));
+});

@@ -1,0 +1,62 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseLsof } from '../../engine/files/in-use.ts';
+import { parseMacMount, parseMountinfo } from '../../engine/files/mounts.ts';
+import { labelled, moveAnywhere, moveWithoutReplacing } from '../../engine/files/move.ts';
+import { PathSet } from '../../engine/files/path-set.ts';
+import { fromBytes, raw } from '../../engine/files/raw.ts';
+import { namesIn, snapshot } from '../support/tree.ts';
+import { makeHome } from '../support/world.ts';
+
+test('any bytes become well-formed text that turns back into the same bytes', () => {
+  const piece = fc
+    .oneof(fc.uint8Array({ maxLength: 4 }), fc.constantFrom('é', '😀', '\uef80', '\ufeff'))
+    .map((each) => Buffer.from(each));
+  const holds = (pieces) => {
+    const text = fromBytes(Buffer.concat(pieces));
+    return text.isWellFormed() && Buffer.from(raw(text)).equals(Buffer.concat(pieces));
+  };
+  expect(fc.check(fc.property(fc.array(piece), holds), { seed: 1, numRuns: 1000 }).counterexample).toBeNull();
+});
+
+test('a move never replaces a file or a folder', () => {
+  const home = makeHome();
+  for (const name of ['a', 'b', 'dir/c']) home.write(name);
+  for (const [from, to] of [
+    ['a', 'b'],
+    ['dir', 'Work'],
+    ['a', 'dir'],
+  ]) {
+    expect(() => moveWithoutReplacing(home.path(from), home.path(to))).toThrow(
+      expect.objectContaining({ code: 'EEXIST' }),
+    );
+  }
+  expect(namesIn(home.home)).toEqual(['Work', 'a', 'b', 'dir']);
+});
+
+test.runIf(process.platform === 'linux')('a move to another drive keeps content, mode and time', () => {
+  const [here, there] = [makeHome(), makeHome('/dev/shm')];
+  here.write('Work/dir/file');
+  const before = snapshot(here.path('Work'), { inodes: false });
+  moveAnywhere(here.path('Work/dir'), there.path('Work/dir'));
+  expect([snapshot(there.path('Work'), { inodes: false }), namesIn(here.path('Work'))]).toEqual([before, []]);
+});
+
+test('a label fits even the longest name', () => {
+  expect(Buffer.byteLength(labelled(`/${'é'.repeat(125)}.pdf`, 'restored'))).toBeLessThanOrEqual(256);
+});
+
+test("a Mac's names match whatever their case and accents", () => {
+  expect([true, false].map((loose) => new PathSet(['/Users/a/Café'], loose).covers('/users/a/cafe\u0301/x'))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test("reads the system's lists of mounts and open files", () => {
+  expect(parseMountinfo('36 35 98:0 / /mnt/My\\040Disk rw - ext4 /dev/sda rw\n')).toEqual(['/mnt/My Disk']);
+  expect(
+    parseMacMount('/dev/disk3s1 on / (apfs, sealed)\n/dev/disk4s1 on /Volumes/Back on (2) (hfs, local)\n'),
+  ).toEqual(['/', '/Volumes/Back on (2)']);
+  expect(parseLsof(Buffer.from('p1\nfcwd\nn/Users/a/caf\\xc3\\xa9\\n\nf3\nn*:80\n'))).toEqual(['/Users/a/café\n']);
+});

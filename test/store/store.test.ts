@@ -1,0 +1,41 @@
+import { readFileSync, statSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { openEngine } from '../../engine/engine.ts';
+import { aromba, arombaJson, serve } from '../support/processes.ts';
+import { makeHome, openWorld } from '../support/world.ts';
+
+test('a newer database is refused and left as it is', async () => {
+  const home = makeHome();
+  await aromba(home, 'status');
+  const file = home.own('data/aromba.db');
+  new Database(file).exec('PRAGMA user_version = 999').close();
+  const before = readFileSync(file);
+  expect(await aromba(home, 'status')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('was written by a newer Aromba'),
+  });
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test('one engine owns a data folder, and its folders and socket are private', async () => {
+  const world = await openWorld();
+  expect(await openEngine({ env: world.env, resident: false })).toBeUndefined();
+  const modes = ['config', 'data', 'state', 'state/api.sock'].map((name) => statSync(world.own(name)).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o700, 0o700, 0o600]);
+});
+
+test('commands started together all get their turn', async () => {
+  const home = makeHome();
+  const names = ['a', 'b', 'c', 'd'];
+  const results = await Promise.all(names.map((name) => aromba(home, 'keep-list', 'add', name)));
+  expect(results.map((result) => result.stderr)).toEqual(['', '', '', '']);
+  expect(await arombaJson(home, 'keep-list', 'list')).toEqual(names.map(home.path));
+});
+
+test('a data folder too deep for a socket path still works', async () => {
+  const home = makeHome();
+  home.env.AROMBA_HOME = home.path('deep'.repeat(40));
+  await serve(home);
+  expect(await arombaJson(home, 'status')).toMatchObject({ app: true });
+});

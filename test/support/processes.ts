@@ -1,0 +1,44 @@
+import { randomInt } from 'node:crypto';
+import { execa } from 'execa';
+import { expect } from 'vitest';
+import { appRoot } from '../../engine/host/app.ts';
+
+export const CLI = `${appRoot}/dist/cli.js`;
+export const PATIENT = { timeout: 20_000, interval: 25 };
+
+/** The built command line, as its own process. */
+export function aromba(home, ...args) {
+  return execa(process.execPath, [CLI, ...args], {
+    env: home.env,
+    extendEnv: false,
+    cwd: home.home,
+    stdin: 'ignore',
+    reject: false,
+  });
+}
+
+export async function arombaJson(home, ...args) {
+  return JSON.parse((await aromba(home, ...args, '--json')).stdout);
+}
+
+export async function serve(home) {
+  const server = aromba(home, 'serve');
+  home.cleanUps.push(async () => {
+    server.kill();
+    await server;
+  });
+  let said = '';
+  server.stdout.on('data', (chunk) => {
+    said += chunk;
+  });
+  await expect.poll(() => said, PATIENT).toContain('Aromba is running');
+  return { kill: (signal) => server.kill(signal), ended: server };
+}
+
+/** A `sleep` whose length no other process shares, so that the process table shows how many of it live. */
+export function markedSleep() {
+  const command = `sleep 50.${randomInt(1e9)}`;
+  const alive = async () =>
+    (await execa('ps', ['-axo', 'args='], { lines: true })).stdout.filter((line) => line.trim() === command).length;
+  return { command, alive };
+}

@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+
+/** Every name under a folder, as bytes, with its content, mode, modification time and inode. */
+export function snapshot(folder, { inodes = true } = {}) {
+  const found = {};
+  const walk = (path, name) => {
+    for (const entry of readdirSync(path, 'buffer')) {
+      const child = Buffer.concat([path, Buffer.from('/'), entry]);
+      const key = name + entry.toString('latin1');
+      const stats = lstatSync(child);
+      const content = stats.isFile()
+        ? createHash('sha1').update(readFileSync(child)).digest('hex')
+        : stats.isSymbolicLink()
+          ? readlinkSync(child)
+          : '';
+      found[`/${key}`] = [stats.mode.toString(8), Math.floor(stats.mtimeMs), inodes && stats.ino, content].join(' ');
+      if (stats.isDirectory()) walk(child, `${key}/`);
+    }
+  };
+  walk(Buffer.from(folder), '');
+  return found;
+}
+
+export const namesIn = (folder) => readdirSync(folder).sort();

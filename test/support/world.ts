@@ -1,0 +1,119 @@
+// A throwaway home folder with a real engine, cage and database. Only the clock and the desktop are stand-ins.
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { callOver } from '../../engine/api/client.ts';
+import { openEngine } from '../../engine/engine.ts';
+import { raw } from '../../engine/files/raw.ts';
+import { removeTree } from '../../engine/files/remove.ts';
+
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+
+export function choreText(fields, script) {
+  const header = {
+    ...{ name: 'Test chore', verb: 'sweep', os: 'linux, mac', safety: 'yellow', touches: '~/Work', needs: 'none' },
+    ...{ trigger: 'on-demand', default: 'off', author: 'mine', ...fields },
+  };
+  const lines = Object.entries(header).flatMap(([key, value]) => (value === undefined ? [] : [`# ${key}: ${value}`]));
+  return ['# ---', ...lines, '# ---', script, ''].join('\n');
+}
+
+export const SWEEP = 'find ~/Work -mindepth 1 -maxdepth 1 -print0 | aromba-plan quarantine';
+/** Ends a dry run at once. */
+export const REAL_ONLY = '[ "$AROMBA_DRY_RUN" = 1 ] && exit 0';
+
+/** Files only, with no engine. `cleanUps` run, last first, before the folder goes. */
+export function makeHome(base = tmpdir()) {
+  const root = realpathSync(mkdtempSync(join(base, 'aromba-')));
+  const home = join(root, 'home');
+  const cleanUps = [() => removeTree(root)];
+  onTestFinished(async () => {
+    for (const step of cleanUps.reverse()) await step();
+  });
+  mkdirSync(join(home, 'Work'), { recursive: true });
+  const path = (name) => resolve(home, name);
+  const write = (name, content = name) => {
+    mkdirSync(raw(dirname(path(name))), { recursive: true });
+    writeFileSync(raw(path(name)), content);
+    return path(name);
+  };
+  const own = (name) => join(root, 'aromba', name);
+  return {
+    ...{ root, home, cleanUps, path, write, own },
+    env: { HOME: home, AROMBA_HOME: join(root, 'aromba'), PATH: '/usr/bin:/bin', SHELL: '/bin/sh', USER: 'tester' },
+    read: (name) => readFileSync(raw(path(name)), 'utf8'),
+    chore: (id, fields, script, folder = 'chores/mine') =>
+      write(own(`config/${folder}/${id}.sh`), choreText(fields, script)),
+  };
+}
+
+function fakeClock() {
+  const state = { wall: Date.now(), uptime: HOUR };
+  return {
+    now: () => state.wall,
+    uptime: () => state.uptime,
+    /** Time really passes. */
+    pass(time) {
+      state.wall += time;
+      state.uptime += time;
+    },
+    /** Only the date changes. */
+    jump(time) {
+      state.wall += time;
+    },
+    reboot(offFor) {
+      state.wall += offFor;
+      state.uptime = 0;
+    },
+  };
+}
+
+function fakeDesktop() {
+  const desktop = {
+    notes: [],
+    broken: false,
+    show(note, answer) {
+      if (desktop.broken)
+        return { delivered: Promise.reject(new Error('no notification daemon')), close: () => undefined };
+      const shown = { ...note, closed: false, press: (button) => answer({ button }), click: () => answer('body') };
+      desktop.notes.push(shown);
+      return { delivered: Promise.resolve(), close: () => Object.assign(shown, { closed: true }) };
+    },
+  };
+  return desktop;
+}
+
+export async function openWorld({ firstWeek = false, home = makeHome(), ...options } = {}) {
+  const clock = fakeClock();
+  const desktop = fakeDesktop();
+  const open = () => openEngine({ env: home.env, resident: false, clock, notifier: desktop, ...options });
+  const send = callOver((name, input) => world.engine.send(name, input));
+  const call = (name, input = {}) => send(name, input);
+  const world = {
+    ...home,
+    ...{ clock, desktop, call, engine: await open() },
+    wait: (run) => call('runs.wait', { id: run.id }),
+    /** Runs with consent, as `--yes` does. */
+    run: async (id, consent = 'yes') => world.wait(await call('chores.run', { id, consent })),
+    /** Runs with none, so the gate may ask. */
+    ask: async (id) => world.wait(await call('chores.run', { id })),
+    preview: (id) => call('chores.preview', { id }),
+    items: (run) => call('runs.items', { id: run.id, limit: 10_000 }),
+    view: async (id) => (await call('chores.list')).find((chore) => chore.id === id),
+    /** The notes of what a run left alone, by path under the home folder. */
+    left: async (run) => {
+      const left = (await world.items(run)).filter((item) => item.state === 'left');
+      return Object.fromEntries(left.map((item) => [item.path.replace(`${home.home}/`, ''), item.note]));
+    },
+    async restart(between = () => undefined) {
+      await world.engine.close();
+      await between();
+      world.engine = await open();
+    },
+  };
+  home.cleanUps.push(() => world.engine.close());
+  if (!firstWeek) await call('config.set', { key: 'first-week', value: 'off' });
+  return world;
+}
