@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Api } from './api/client.ts';
 import type { Change } from './api/views.ts';
 import { Attention } from './attention/attention.ts';
@@ -12,7 +11,7 @@ import { Catalog } from './chore/catalog.ts';
 import { type Clock, systemClock } from './clock.ts';
 import type { Context } from './context.ts';
 import { explain } from './explain.ts';
-import { appRoot, coreChores } from './host/app.ts';
+import { coreChores } from './host/app.ts';
 import type { Env } from './host/folders.ts';
 import { findProgram, type Host } from './host/host.ts';
 import { openLog } from './host/log.ts';
@@ -41,7 +40,7 @@ export interface Assembly {
 }
 
 function desktopNotifier(host: Host): Notifier {
-  return host.os === 'mac' ? notificationCenter() : notifySend(host, join(appRoot, 'build/icons/app.png'));
+  return host.os === 'mac' ? notificationCenter() : notifySend(host);
 }
 
 /** Wires the engine's parts together. It starts nothing. */

@@ -1,5 +1,7 @@
 // Wording shared by the engine, the command line and the window, so it imports nothing from Node.
+
 import prettyBytes from 'pretty-bytes';
+import type { Totals } from './api/views.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
@@ -87,3 +89,14 @@ export const STATE_WORDS = {
   'needs-you': 'Something needs you',
   paused: 'Paused',
 };
+
+export function countLines({ quarantine, delete: deleted, move }: Totals, dry: boolean): string[] {
+  const moved = dry ? 'Would move' : 'Moved';
+  const lines = [
+    quarantine.count > 0 && `${moved} ${count(quarantine.count, 'item')} (${size(quarantine.bytes)}) to quarantine.`,
+    move.count > 0 && `${moved} ${count(move.count, 'item')} (${size(move.bytes)}) to another folder.`,
+    deleted.count > 0 &&
+      `${dry ? 'Would delete' : 'Deleted'} ${count(deleted.count, 'item')} and ${dry ? 'free' : 'freed'} ${size(deleted.bytes)}.`,
+  ];
+  return lines.filter((line) => line !== false);
+}

@@ -1,6 +1,8 @@
 // Notifications on Linux. node-notifier also calls notify-send, but it can neither report a click on the body nor
 // close a notification whose question has lapsed, so notify-send is called directly.
+import { join } from 'node:path';
 import { execa } from 'execa';
+import { appRoot } from '../host/app.ts';
 import { findProgram, type Host } from '../host/host.ts';
 import { printable } from '../words.ts';
 import type { Answer, Note, Notifier, Shown } from './notifier.ts';
@@ -21,7 +23,7 @@ function notifySendArguments(note: Note, withButtons: boolean): string[] {
   return ['--app-name=Aromba', ...options, '--', printable(note.title), note.body.map(escapeBody).join('\n')];
 }
 
-export function notifySend(host: Host, icon: string): Notifier {
+export function notifySend(host: Host): Notifier {
   const options = { env: host.env, extendEnv: false, stdin: 'ignore', reject: false } as const;
 
   function show(note: Note, onAnswer: (answer: Answer) => void): Shown {
@@ -29,6 +31,7 @@ export function notifySend(host: Host, icon: string): Notifier {
     const program = findProgram('notify-send', host) ?? 'notify-send';
     // Its id shows that the desktop took the notification, and some versions hold that line back in a pipe.
     const stdbuf = findProgram('stdbuf', host);
+    const icon = join(appRoot, 'build/icons', note.buttons.length > 0 ? 'needs-you.png' : 'app.png');
     const args = [`--icon=${icon}`, ...notifySendArguments(note, true)];
     const waiting = stdbuf ? execa(stdbuf, ['-oL', program, ...args], options) : execa(program, args, options);
     waiting.stdout.once('data', (id: Buffer) => Number.parseInt(String(id), 10) > 0 && resolve());

@@ -8,7 +8,7 @@ import { removeTree } from '../files/remove.ts';
 import type { Db } from '../store/db.ts';
 import { type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
 import { beginRun, endRun } from '../store/runs.ts';
-import { countLines } from '../warden/summary.ts';
+import { countLines } from '../words.ts';
 import type { Work } from '../worker/work.ts';
 import { type About, aboutFile, type Batch, recordBatch } from './batch.ts';
 import { homeRoot, knownRoots } from './roots.ts';

@@ -2,9 +2,9 @@
 import type { Totals } from '../api/views.ts';
 import type { Chore } from '../chore/chore.ts';
 import type { Ending } from '../store/runs.ts';
-import { countLines, countResults } from '../warden/summary.ts';
+import { countResults } from '../warden/counts.ts';
 import type { Verdict } from '../warden/warden.ts';
-import { shorten, span } from '../words.ts';
+import { countLines, shorten, span } from '../words.ts';
 import type { Execution } from './script.ts';
 
 const JOB_LINES = 5;

@@ -2,7 +2,7 @@ import type { Chore } from '../chore/chore.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../explain.ts';
 import { type Ending, endRun, getRun, totalsOf } from '../store/runs.ts';
-import { countLines } from '../warden/summary.ts';
+import { countLines } from '../words.ts';
 import type { Supervision } from '../worker/in-worker.ts';
 import { CLOSING, type Live } from './active.ts';
 import { runRow, runView } from './receipts.ts';

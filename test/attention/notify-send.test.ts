@@ -10,10 +10,7 @@ async function showWith(script, note) {
   const host = { ...(await describeHost(home.env)), path: { folders: [home.path('bin')] } };
   return {
     home,
-    shown: notifySend(host, 'icon.png').show(
-      { title: 'T', body: ['b'], buttons: ['Approve'], ...note },
-      () => undefined,
-    ),
+    shown: notifySend(host).show({ title: 'T', body: ['b'], buttons: ['Approve'], ...note }, () => undefined),
   };
 }
 

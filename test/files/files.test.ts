@@ -14,9 +14,9 @@ test('any bytes become well-formed text that turns back into the same bytes', ()
     .map((each) => Buffer.from(each));
   const holds = (pieces) => {
     const text = fromBytes(Buffer.concat(pieces));
-    return text.isWellFormed() && Buffer.from(raw(text)).equals(Buffer.concat(pieces));
+    expect([text.isWellFormed(), Buffer.from(raw(text))]).toEqual([true, Buffer.concat(pieces)]);
   };
-  expect(fc.check(fc.property(fc.array(piece), holds), { seed: 1, numRuns: 1000 }).counterexample).toBeNull();
+  return fc.assert(fc.property(fc.array(piece), holds), { seed: 1, numRuns: 1000 });
 });
 
 test('a move never replaces a file or a folder', () => {

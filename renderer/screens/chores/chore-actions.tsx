@@ -44,7 +44,7 @@ export function ChoreActions({ chore, preview, review }: Props): ReactNode {
           {promptFor(chore, label)}
         </p>
       )}
-      {unticked > 0 && <p className="hint">What you untick joins the keep list when you press a button below.</p>}
+
       <div className="actions">
         {preview.shown?.run.outcome === 'done' && (
           <>
@@ -75,6 +75,7 @@ export function ChoreActions({ chore, preview, review }: Props): ReactNode {
           <ReadScript id={id} name={chore.name} />
         </div>
       </div>
+      {unticked > 0 && <p className="hint">What you untick joins the keep list when you press one of these buttons.</p>}
       {deletes && <p className="hint">Deleting skips quarantine and cannot be undone.</p>}
       <Refusal error={run.error ?? accept.error} />
     </div>

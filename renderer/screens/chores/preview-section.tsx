@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ChoreView, RunDetail } from '../../../engine/api/views.ts';
-import { count, size } from '../../../engine/words.ts';
+import { count, countLines, size } from '../../../engine/words.ts';
 import { Callout } from '../../components/callout.tsx';
 import { Lines } from '../../components/lines.tsx';
 import { Refusal } from '../../components/refusal.tsx';
@@ -20,8 +20,12 @@ function tally({ shown, ticked }: Preview): string {
 }
 
 function Verdict({ run }: { run: RunDetail }): ReactNode {
-  if (run.outcome === 'done')
-    return <Lines lines={previewLines(run)} className={hasItems(run) ? 'hint' : 'card padded'} />;
+  if (run.outcome === 'done') {
+    // The list says these, and unlike them it follows the ticks.
+    const counts = countLines(run.totals, true);
+    const lines = previewLines(run).filter((line) => !counts.includes(line));
+    return lines.length > 0 && <Lines lines={lines} className={hasItems(run) ? 'hint' : 'card padded'} />;
+  }
   return (
     <Callout tone={hasFailed(run) ? 'red' : 'calm'}>
       <Lines lines={[run.summary, ...run.receipt.filter((line) => !run.summary.includes(line))]} />

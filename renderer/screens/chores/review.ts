@@ -1,16 +1,12 @@
 import { useState } from 'react';
 import type { ChoreView } from '../../../engine/api/views.ts';
 
-interface Marks {
-  file: string | undefined;
+/** What the user has done so far with the preview of the selected chore. */
+export interface Review {
   /** By path and not by id, so that an item stays unticked when the preview is made again. */
   unticked: ReadonlySet<string>;
   /** The user tried to switch the chore on, and was sent to its preview. */
   prompted: boolean;
-}
-
-/** What the user has done so far with the preview of the selected chore. */
-export interface Review extends Omit<Marks, 'file'> {
   tick(path: string, ticked: boolean): void;
   prompt(chore: ChoreView): void;
   endPrompt(): void;
@@ -18,21 +14,25 @@ export interface Review extends Omit<Marks, 'file'> {
   isNeededFor(chore: ChoreView): boolean;
 }
 
+const NONE: ReadonlySet<string> = new Set();
+
+/** Outlives the screen: an item that was marked "Always keep" must not be ticked again after a look elsewhere. */
+let remembered: ReadonlyMap<string | undefined, ReadonlySet<string>> = new Map();
+
 export function useReview(selected: string | undefined): Review {
-  const [stored, setStored] = useState<Marks>();
-  const marksOf = (file: string | undefined): Marks =>
-    stored && stored.file === file ? stored : { file, unticked: new Set(), prompted: false };
-  const marks = marksOf(selected);
+  const [untickedByFile, setUntickedByFile] = useState(remembered);
+  const [promptedFile, setPromptedFile] = useState<string>();
+  const unticked = untickedByFile.get(selected) ?? NONE;
   return {
-    ...marks,
+    unticked,
+    prompted: selected !== undefined && promptedFile === selected,
     tick(path, ticked) {
-      const unticked = new Set(marks.unticked);
-      if (ticked) unticked.delete(path);
-      else unticked.add(path);
-      setStored({ ...marks, unticked });
+      const one = new Set([path]);
+      remembered = new Map(remembered).set(selected, ticked ? unticked.difference(one) : unticked.union(one));
+      setUntickedByFile(remembered);
     },
-    prompt: (chore) => setStored({ ...marksOf(chore.file), prompted: true }),
-    endPrompt: () => setStored((latest) => latest && { ...latest, prompted: false }),
-    isNeededFor: (chore) => chore.needsAcceptance || marksOf(chore.file).unticked.size > 0,
+    prompt: (chore) => setPromptedFile(chore.file),
+    endPrompt: () => setPromptedFile(undefined),
+    isNeededFor: (chore) => chore.needsAcceptance || Boolean(untickedByFile.get(chore.file)?.size),
   };
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useMemo, useRef } from 'react';
+import { useMemo } from 'react';
 import type { ChoreView, Item, RunDetail } from '../../../engine/api/views.ts';
 import { api } from '../../data/api.ts';
 import { ON_REQUEST } from '../../data/cache.ts';
@@ -27,18 +27,12 @@ export interface Preview {
 export function usePreview(chore: ChoreView, review: Review): Preview {
   const { id, fingerprint, lastRun } = chore;
   const possible = !chore.obstacle && lastRun?.outcome !== 'running';
-  const earlier = useRef<{ fingerprint: string; ended: Promise<unknown> }>(undefined);
   const query = useQuery({
     ...ON_REQUEST,
     // A run or an undo changes the files, and a run spends the preview.
     queryKey: ['chores.preview', id, fingerprint, lastRun?.id, lastRun?.outcome, lastRun?.totals.restored],
-    async queryFn({ signal }) {
-      // The engine would answer with the preview under way, which listed the files before whatever has just changed.
-      if (earlier.current?.fingerprint === fingerprint) await earlier.current.ended;
-      signal.throwIfAborted();
-      const asked = api.call('chores.preview', { id });
-      earlier.current = { fingerprint, ended: Promise.allSettled([asked]) };
-      const run = await asked;
+    async queryFn() {
+      const run = await api.call('chores.preview', { id });
       return { run, items: run.outcome === 'done' ? await loadItems(run.id) : [] };
     },
     enabled: possible,

@@ -1,0 +1,86 @@
+// The real Electron app on a desktop of its own.
+import { execa } from 'execa';
+import { _electron } from 'playwright-core';
+import { expect } from 'vitest';
+import { appRoot } from '../../engine/host/app.ts';
+import { PATIENT } from '../support/processes.ts';
+import { makeHome } from '../support/world.ts';
+
+export const ELECTRON = process.env.AROMBA_ELECTRON;
+export const ARGUMENTS = [appRoot, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
+
+/** Starts a desktop and adds its variables to a home's. */
+export async function addDesktop(home) {
+  const own = makeHome();
+  const command = [
+    '-a',
+    '-s',
+    '-screen 0 1400x900x24',
+    'dbus-run-session',
+    'bash',
+    `${import.meta.dirname}/desktop.sh`,
+  ];
+  const desktop = execa('xvfb-run', command, { env: own.env, extendEnv: false, all: true, reject: false });
+  home.cleanUps.push(async () => {
+    desktop.stdin.end();
+    await desktop;
+  });
+  let said = '';
+  desktop.all.on('data', (chunk) => {
+    said += chunk;
+  });
+  await expect.poll(() => said, { timeout: 50_000 }).toMatch(/^ready .*\n/m);
+  const [, DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS] = /^ready (\S+) (\S+) (\S+)/m.exec(said);
+  Object.assign(home.env, { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS });
+  const tool = async (...words) =>
+    (await execa(words[0], words.slice(1), { env: home.env, extendEnv: false, reject: false })).stdout;
+
+  /** The bottom right corner of the notification on screen, if there is one. */
+  const notification = async () => {
+    const [window] = (await tool('xdotool', 'search', '--onlyvisible', '--class', 'notifyd')).split('\n');
+    const info = window && (await tool('xwininfo', '-id', window));
+    const [x, y, width, height] = ['left X', 'left Y', 'Width', 'Height'].map((name) =>
+      Number(new RegExp(`${name}: +(\\d+)`).exec(info)?.[1]),
+    );
+    return height > 50 ? { right: x + width, bottom: y + height } : undefined;
+  };
+  const watcher = [
+    'org.kde.StatusNotifierWatcher',
+    '-o',
+    '/StatusNotifierWatcher',
+    '-m',
+    'org.freedesktop.DBus.Properties.Get',
+  ];
+  return {
+    notification,
+    trayItems: () => tool('gdbus', 'call', '--session', '-d', ...watcher, watcher[0], 'RegisteredStatusNotifierItems'),
+    /** Clicks with the mouse. The daemon lines up buttons of one width from the right. */
+    async pressButton(fromRight) {
+      await expect.poll(notification, PATIENT).toBeDefined();
+      await tool('sleep', '1');
+      const { right, bottom } = await notification();
+      await tool(
+        'xdotool',
+        'mousemove',
+        String(right - 56 - 92 * fromRight),
+        String(bottom - 30),
+        'sleep',
+        '0.3',
+        'click',
+        '1',
+      );
+    },
+  };
+}
+
+export async function launch(home) {
+  const app = await _electron.launch({ executablePath: ELECTRON, args: ARGUMENTS, env: home.env });
+  home.cleanUps.push(() => app.close());
+  const page = await app.firstWindow();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  const button = (name) => page.getByRole('button', { name }).first();
+  const go = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
+  return { app, page, errors, button, go };
+}
