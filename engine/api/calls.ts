@@ -1,14 +1,25 @@
 // The engine's whole API. The window, the tray and the command line reach the engine through this table only.
+
 import { z } from 'zod';
 import { dismissNotice } from '../attention/notices.ts';
-import { checkFile, listChores, scriptOf, setEnabled, setParams } from '../chore/manage.ts';
+import { checkFile, listChores, scriptOf, setEnabled, setParams, setTrigger } from '../chore/manage.ts';
 import type { Context } from '../context.ts';
 import { approve, deny, listApprovals } from '../gate/approvals.ts';
+import { difference, trust } from '../gate/trust.ts';
+import { adoptDesktop } from '../host/desktop.ts';
+import { findJobs, importJobs } from '../importers/import.ts';
+import { retireOriginals } from '../importers/retire.ts';
+import { addJob } from '../jobs/add.ts';
+import { fetchChore } from '../library/fetch.ts';
+import { installChore, newChore, promoteChore, removeChore } from '../library/library.ts';
 import { emptyQuarantine, listQuarantine, restoreItems, undoRun } from '../quarantine/manage.ts';
 import { preview, scan } from '../run/preview.ts';
 import { listItems, listRuns, showRun } from '../run/receipts.ts';
 import { requestRun } from '../run/request.ts';
-import { getSettings, setPaused, setSetting } from '../settings.ts';
+import { describeSchedule } from '../schedule/describe.ts';
+import { pause, resume } from '../schedule/pause.ts';
+import { installService, removeService, serviceStatus } from '../service/service.ts';
+import { getSettings, setSetting } from '../settings.ts';
 import { changeKeepList, readKeepList } from '../warden/keep-list.ts';
 import { doctor } from './doctor.ts';
 import { status } from './status.ts';
@@ -30,6 +41,11 @@ const text = z
   .max(100_000)
   .regex(/^[^\0]*$/, 'must not hold a NUL character');
 const path = text.startsWith('/', 'must be a full path');
+const time = z.iso.datetime();
+const kind = z.enum(['crontab', 'launchd', 'systemd']);
+/** With no `file`, the user's own crontab, launch agents or timers. */
+const source = { kind, file: path.optional() };
+const keys = z.array(text).max(10_000);
 const id = z.int().positive();
 const page = { after: z.int().nonnegative().default(0), limit: z.int().min(1).max(10_000).default(1000) };
 
@@ -42,8 +58,17 @@ export const calls = {
   status: call({}, status),
   doctor: call({}, doctor),
   scan: call({}, scan),
-  pause: call({}, (context) => setPaused(context, true)),
-  resume: call({}, (context) => setPaused(context, false)),
+  pause: call({ until: z.enum(['hour', 'tomorrow', 'resumed']).default('resumed') }, (context, input) =>
+    pause(context, input.until),
+  ),
+  resume: call({}, resume),
+  /** Says a list of triggers in words, with its next times. Refuses a bad one with the cause. */
+  when: call(
+    { trigger: text, from: time.optional(), count: z.int().min(1).max(1000).default(3), zone: text.optional() },
+    describeSchedule,
+  ),
+  /** The desktop's variables, from a tray app that has attached to an engine which was started without them. */
+  desktop: call({ env: z.record(text, text) }, (context, input) => adoptDesktop(context.host, input.env)),
 
   'chores.list': call({}, listChores),
   'chores.script': call({ id: text }, (context, input) => scriptOf(context, input.id)),
@@ -53,6 +78,21 @@ export const calls = {
   ),
   'chores.enable': call({ id: text, consent }, (context, input) => setEnabled(context, input.id, true, input.consent)),
   'chores.disable': call({ id: text }, (context, input) => setEnabled(context, input.id, false)),
+  /** Null goes back to the header's triggers. */
+  'chores.schedule': call({ id: text, trigger: text.nullable() }, (context, input) =>
+    setTrigger(context, input.id, input.trigger),
+  ),
+  /** `fingerprint` is that of the version which the user was shown. */
+  'chores.trust': call({ id: text, fingerprint: text }, (context, input) =>
+    trust(context, input.id, input.fingerprint),
+  ),
+  'chores.difference': call({ id: text }, (context, input) => difference(context, input.id)),
+  /** Reads a chore from a file or an https address, for the user to look at. It installs nothing. */
+  'chores.fetch': call({ from: text }, (context, input) => fetchChore(context, input.from)),
+  'chores.install': call({ id: text, text: z.string().max(1_000_000) }, installChore),
+  'chores.promote': call({ id: text, fingerprint: text }, promoteChore),
+  'chores.remove': call({ id: text }, (context, input) => removeChore(context, input.id)),
+  'chores.new': call({ id: text }, (context, input) => newChore(context, input.id)),
   /** Resolves once the dry runs have ended. */
   'chores.preview': call({ id: text }, (context, input) => preview(context, input.id)),
   /** Resolves as soon as the run exists. `quiet` says that the caller will put any question to the user itself. */
@@ -60,8 +100,31 @@ export const calls = {
     requestRun(context, input.id, { origin: 'user', consent: input.consent, quiet: input.quiet }),
   ),
 
+  /** Makes a `run` chore, switched on but not yet trusted, and returns its view. `timeout` is a duration or `none`. */
+  'jobs.add': call(
+    {
+      name: text,
+      command: text,
+      folder: text.default('~'),
+      trigger: text,
+      timeout: text.default('1h'),
+      waitWhenBusy: z.boolean().default(true),
+      asInTerminal: z.boolean().default(false),
+    },
+    addJob,
+  ),
+  /** Changes nothing. */
+  'import.find': call({ ...source, from: time.optional() }, findJobs),
+  /** Imports these jobs, switched on and trusted. Returns what `import.find` then would. */
+  'import.add': call({ ...source, keys }, importJobs),
+  /** Switches the originals off, after a backup, and returns sentences that say so. Each copy must run unasked. */
+  'import.retire': call({ ...source, keys }, retireOriginals),
+  'service.status': call({}, serviceStatus),
+  'service.install': call({}, installService),
+  'service.remove': call({}, removeService),
+
   /** Real runs, newest first. `before` is a run's id. */
-  'runs.list': call({ since: z.iso.datetime().optional(), before: id.optional(), limit: page.limit }, listRuns),
+  'runs.list': call({ since: time.optional(), before: id.optional(), limit: page.limit }, listRuns),
   'runs.show': call({ id }, (context, input) => showRun(context, input.id)),
   'runs.wait': call({ id }, async (context, input) => {
     await context.active.ended(input.id);
@@ -89,7 +152,7 @@ export const calls = {
   'keep.add': call({ path }, (context, input) => changeKeepList(context, { add: [input.path] })),
   'keep.remove': call({ path }, (context, input) => changeKeepList(context, { remove: input.path })),
 
-  /** The keys are `careful` and `first-week`, and their values `on` and `off`. */
+  /** `careful` and `first-week` are `on` or `off`; `calendar` is a file, an address or `off`. */
   'config.get': call({ key: text.optional() }, (context, input) => getSettings(context, input.key)),
   'config.set': call({ key: text, value: text }, (context, input) => setSetting(context, input.key, input.value)),
   'notices.dismiss': call({ id }, (context, input) => dismissNotice(context, input.id)),

@@ -47,11 +47,23 @@ export interface Run {
   totals: Totals;
   startedAt: string;
   endedAt: string | null;
-  /** Only while it runs. */
+  /** Only while it runs. While it is paused for load, `step` says so. */
   progress?: Progress;
+  /** The time that a scheduled run was due. It also stands for any later due time up to `dueThrough`. */
+  dueAt: string | null;
+  dueThrough: string | null;
+  /** It catches up on a time that was missed while the machine slept or Aromba was not running. */
+  late: boolean;
+  /** It is `held`, and will start by itself when the reason ends. Running the chore by hand takes its place. */
+  queued: boolean;
+  /** The event, or the chore before it, that started it. */
+  event: string | null;
+  /** For one of a night's runs, the id of the run that sums that night up, once there is one. */
+  night: number | null;
 }
 
 export interface RunDetail extends Run {
+  /** While it runs, the output so far. Each `progress` change may mean that there is more. */
   output: string;
   /** What the script wrote to `AROMBA_REPORT`. */
   report: string;
@@ -98,6 +110,17 @@ export interface Param {
   kind: 'path' | 'number' | 'text';
 }
 
+/** `lapsed`: it was trusted, and has changed since. */
+export type Trust = 'none' | 'trusted' | 'lapsed';
+
+/** One thing that trust is bound to, and how it differs from what was trusted. */
+export interface Difference {
+  /** The chore's file, "Params", or a script's path. */
+  name: string;
+  /** Each starts with `+`, `-` or a blank; `@` marks a gap. */
+  lines: string[];
+}
+
 export interface ChoreView {
   id: string;
   name: string;
@@ -120,7 +143,15 @@ export interface ChoreView {
   params: Param[];
   /** "Every night". */
   when: string;
-  /** Whether any trigger has a time, so that switching it on makes it run. */
+  /** The triggers in force, as a header would write them. */
+  trigger: string;
+  /** The user has chosen other triggers than the header's. */
+  overridden: boolean;
+  /** Null unless it is a job of the user's own, which can be trusted. */
+  trust: Trust | null;
+  /** Null unless someone else wrote it; then whether the user has promoted this very text. */
+  promoted: boolean | null;
+  /** Whether any trigger can fire by itself, so that switching it on makes it run. */
   scheduled: boolean;
   /** What the cage allows, in words that follow "May". */
   may: string;
@@ -144,6 +175,8 @@ export interface Approval {
   params: Record<string, string>;
   may: string;
   writesItself: boolean;
+  trust: Trust | null;
+  fingerprint: string;
   cause: Cause;
   /** Follows "Asks because". */
   because: string;
@@ -157,13 +190,21 @@ export interface Approval {
 export interface Notice {
   id: number;
   title: string;
+  /** Plain text, which may have several lines. */
   body: string;
   at: string;
+  /** If set, the notice offers Run now for this chore. */
+  chore: string | null;
 }
 
 export interface Status {
   state: 'fine' | 'working' | 'needs-you' | 'paused';
   paused: boolean;
+  /** Null if not paused, or paused until resumed. */
+  pausedUntil: string | null;
+  /** The runs that are being held, each with its reason. */
+  held: Run[];
+  os: 'linux' | 'mac';
   careful: boolean;
   /** When the first week ends; null once it has. */
   firstWeekEnds: string | null;
@@ -204,3 +245,44 @@ export type Change =
   | { kind: 'progress'; run: Run }
   /** The user clicked a notification and wants the window. */
   | { kind: 'open' };
+
+export interface Schedule {
+  /** "At 08:00, Monday to Friday". */
+  words: string;
+  /** Empty if it has no times, or never fires. */
+  next: string[];
+}
+
+export type ImportKind = 'crontab' | 'launchd' | 'systemd';
+
+export interface FoundJob {
+  /** Names the job in later calls. It stays the same when other lines or files change. */
+  key: string;
+  /** Where it stands, for people: "your crontab", or a file's path. */
+  origin: string;
+  line: number;
+  name: string;
+  command: string;
+  stdin: string | null;
+  env: Record<string, string>;
+  /** Its schedule in words. */
+  when: string;
+  /** The next five times; null if it runs at boot or login instead. */
+  next: string[] | null;
+  /** The chore that it has been imported as, if it has. */
+  chore: string | null;
+  /** Its copy is switched on and trusted, and neither the first week nor careful mode makes it ask. */
+  copyRunsUnasked: boolean;
+}
+
+export interface Found {
+  jobs: FoundJob[];
+  /** What cannot be carried over. */
+  problems: { origin: string; line: number; message: string }[];
+}
+
+export interface Service {
+  installed: boolean;
+  /** The unit or launch agent. */
+  file: string;
+}

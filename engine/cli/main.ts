@@ -4,7 +4,10 @@ import { hasCode, messageOf } from '../errors.ts';
 import { addChoreCommands } from './chore-commands.ts';
 import { addEngineCommands } from './engine-commands.ts';
 import { addFileCommands } from './file-commands.ts';
+import { addJobCommands } from './job-commands.ts';
+import { addLibraryCommands } from './library-commands.ts';
 import { addRunCommands, scan } from './run-commands.ts';
+import { addServiceCommands } from './service-commands.ts';
 import { EXIT, Session } from './session.ts';
 
 const session = new Session();
@@ -15,7 +18,16 @@ const program = new Command('aromba')
   .showHelpAfterError('See "aromba --help".')
   .exitOverride();
 
-for (const add of [addRunCommands, addChoreCommands, addFileCommands, addEngineCommands]) add(program, session);
+for (const add of [
+  addRunCommands,
+  addChoreCommands,
+  addJobCommands,
+  addLibraryCommands,
+  addFileCommands,
+  addEngineCommands,
+  addServiceCommands,
+])
+  add(program, session);
 
 // A reader such as `head` may leave early, which must not cut a run short.
 process.stdout.on('error', (error) => {

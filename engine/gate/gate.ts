@@ -1,6 +1,6 @@
 import type { Chore } from '../chore/chore.ts';
 
-export type Origin = 'user' | 'schedule';
+export type Origin = 'user' | 'schedule' | 'event' | 'after';
 
 export interface GateFacts {
   chore: Pick<Chore, 'colour' | 'because' | 'obstacle'>;
