@@ -25,8 +25,8 @@ const words = (text: string): Entry => ({ label: label(text), enabled: false });
 
 function approvalEntry(approval: Approval, status: Status, { call, open }: Actions): Entry {
   const params = Object.entries(approval.params).map(([key, value]) => `${key} = ${tilde(value, status.home)}`);
-  // Nobody should approve params that the menu had to cut short.
-  const readable = params.every((line) => line.length <= LABEL_LENGTH);
+  // Nobody should approve params that the menu had to cut short, or a new version without its whole preview.
+  const readable = approval.cause !== 'new' && params.every((line) => line.length <= LABEL_LENGTH);
   const endsWeek = status.firstWeekEnds !== null && approval.cause !== 'red';
   return {
     label: label(`${approval.name} wants to run`),

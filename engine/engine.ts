@@ -53,7 +53,7 @@ async function recover(context: Context, setAside: string | undefined): Promise<
   if (setAside) {
     addNotice(context, {
       title: "Aromba's database was damaged, so it has started a new one",
-      body: `The old one is kept as ${tilde(setAside, home)}. What is in quarantine can still be restored from Receipts. Your chores are switched off, with their default params, until you set them up again.`,
+      body: `The old one is kept as ${tilde(setAside, home)}. What is in quarantine can still be restored from Receipts. Your chores are switched off, and their params and your settings are back at their defaults.`,
     });
   }
   const leftovers = namesIfAny(runsFolder(folders)).map((name) => join(runsFolder(folders), name));

@@ -14,6 +14,7 @@
 # author: core
 # ---
 set -euo pipefail
+[ -d "$P_path" ] || { echo "$P_path is not a folder." && exit 1; }
 
 # A folder moves whole or not at all. Hidden names, such as .DS_Store, belong to the system.
 find "$P_path" -mindepth 1 -maxdepth 1 ! -name '.*' -print0 |

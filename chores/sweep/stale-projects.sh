@@ -14,6 +14,7 @@
 # author: core
 # ---
 set -euo pipefail
+[ -d "$P_path" ] || { echo "$P_path is not a folder." && exit 1; }
 
 # A build folder can be made again only from the manifest beside it.
 has_manifest() {
@@ -44,7 +45,8 @@ find_project() {
 # Hidden folders and apps hold installed programs, not projects. A folder that cannot be read is named, and passed over.
 find "$P_path" -mindepth 1 -type d \( \
   \( -name node_modules -o -name target -o -name .next -o -name Pods \) -prune -print0 \
-  -o \( -name '.*' -o -name '*.app' \) -prune \) >"$TMPDIR/found" || [ -r "$P_path" ]
+  -o \( -name '.*' -o -name '*.app' \) -prune \) >"$TMPDIR/found" 2>"$TMPDIR/errors" ||
+  sed 's/^find: /Could not look in /' "$TMPDIR/errors" >>"$AROMBA_RECEIPT"
 
 # Starts the plan, so that the receipt has its counts even when there is nothing to list.
 aromba-plan quarantine </dev/null
@@ -53,8 +55,10 @@ while IFS= read -r -d '' folder; do
   has_manifest "$folder" || continue
   find_project "${folder%/*}"
   if [ -n "$repository" ]; then
-    if ! git -C "$repository" --literal-pathspecs -c core.fsmonitor=false ls-files -- "$folder" >"$TMPDIR/tracked"; then
-      printf 'Left %s alone: git could not say whether it is tracked.\n' "$folder" >>"$AROMBA_RECEIPT"
+    if ! git -C "$repository" --literal-pathspecs -c core.fsmonitor=false ls-files -- "$folder" \
+      >"$TMPDIR/tracked" 2>"$TMPDIR/errors"; then
+      printf 'Left %s alone: git could not say whether it is tracked (%s).\n' \
+        "$folder" "$(tail -n 1 "$TMPDIR/errors")" >>"$AROMBA_RECEIPT"
       continue
     fi
     if [ -s "$TMPDIR/tracked" ]; then continue; fi

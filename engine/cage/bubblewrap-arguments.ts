@@ -26,7 +26,7 @@ export function bubblewrapEnclosure(program: string, policy: Policy): Enclosure 
   const writable = [...new Set([...policy.writable, ...pinnedFolders(policy)])]
     .filter((path) => path !== '/' && admissible(path))
     .sort();
-  const visible = policy.visible.filter((path) => covered(path) && admissible(path) && path !== '/tmp').sort();
+  const visible = policy.visible.filter((path) => covered(path) && admissible(path)).sort();
   const shown = (path: string): boolean =>
     !covered(path) || [...visible, ...writable, ...FROM_RUN].some((root) => within(path, root));
   const masks = policy.hidden

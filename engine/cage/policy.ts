@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import type { Chore } from '../chore/chore.ts';
 import type { Allowance } from '../chore/fields.ts';
-import { lookIfAllowed, outermost, within } from '../files/paths.ts';
+import { mountPoints } from '../files/mounts.ts';
+import { lookIfAllowed, namesIfAny, outermost, within } from '../files/paths.ts';
 import { appRoot } from '../host/app.ts';
 import type { Host } from '../host/host.ts';
 import { sensitivePaths } from '../host/sensitive.ts';
-import { knownRoots } from '../quarantine/roots.ts';
+import { inDriveQuarantine, knownRoots } from '../quarantine/roots.ts';
 import type { Policy } from './cage.ts';
 
 /** Paths that can carry a mount: they exist, and are not links. */
@@ -32,11 +34,19 @@ interface Request {
 export function policyFor({ chore, host, dry, allowed, kept, runFolder }: Request): Policy {
   const { header } = chore;
   const has = (allowance: Allowance): boolean => allowed.includes(allowance) || allowed.includes('all');
-  const hidden = outermost(solid(hiddenPaths(host, allowed)));
-  // The app's own folder is kept too: it holds the core chores, which run unasked.
-  const frozen = outermost(solid([...kept, appRoot]));
+
   const mayWrite = !dry && header.verb !== 'watch' && header.writes !== 'plan';
   const wanted = mayWrite ? [...chore.present, ...(has('home') ? [host.home] : [])] : [];
+  const quarantines = wanted
+    .flatMap((root) => namesIfAny(root).map((name) => join(root, name)))
+    .filter(inDriveQuarantine);
+  const hidden = outermost(solid([...hiddenPaths(host, allowed), ...quarantines]));
+  // Another drive under a touched folder is not part of it, unless the header names it too.
+  const isStray = (mount: string): boolean =>
+    wanted.some((root) => within(mount, root)) && !wanted.some((root) => within(root, mount));
+  const mounts = wanted.length > 0 && !has('home') ? mountPoints().filter(isStray) : [];
+  // The app's own folder is kept too: it holds the core chores, which run unasked.
+  const frozen = outermost(solid([...kept, ...mounts, appRoot]));
   const under =
     (list: string[]) =>
     (path: string): boolean =>

@@ -17,6 +17,8 @@ const BASE = [
   // The system's bash can keep a here-document outside TMPDIR.
   '(allow file-write* (regex #"^/private(/var)?/tmp/sh-thd[^/]*$"))',
   '(allow file-write-data (literal "/private/var/tmp"))',
+  // Apple's git and compilers keep a small cache, and complain with a random name if they cannot.
+  '(allow file-write* (regex #"^/private/.*/xcrun_db[^/]*$"))',
   // Names of users and groups.
   services('system.opendirectoryd.libinfo', 'system.opendirectoryd.membership'),
 ];

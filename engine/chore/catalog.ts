@@ -4,7 +4,7 @@ import { causeOf } from '../errors.ts';
 import { namesIfAny } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import type { Log } from '../host/log.ts';
-import { type ChoreFile, located, readChoreFile, type Source } from './file.ts';
+import { type ChoreFile, located, readChoreFile, type Source, unreadable } from './file.ts';
 
 const SUBFOLDER_DEPTH = 2;
 
@@ -50,7 +50,7 @@ export class Catalog {
     this.#walk(scan, join(this.#config, 'chores/mine'), 'mine');
     this.#walk(scan, this.#core, 'core');
     this.#walk(scan, join(this.#config, 'chores/community'), 'community');
-    for (const skill of this.#names(skills)) {
+    for (const skill of this.#names(scan, skills, 'skill')) {
       scan.folders.push(join(skills, skill));
       this.#walk(scan, join(skills, skill, 'chores'), 'skill');
     }
@@ -64,18 +64,21 @@ export class Catalog {
     return true;
   }
 
-  #names(folder: string): string[] {
+  /** A folder that cannot be listed shows as a broken chore, so that those in it do not vanish unseen. */
+  #names(scan: Scan, folder: string, source: Source): string[] {
     try {
       return namesIfAny(folder).sort();
     } catch (error) {
-      this.#log(`The chores in ${folder} cannot be listed: ${causeOf(error)}`);
+      const stamp = `the chores in this folder cannot be listed: ${causeOf(error)}`;
+      const known = this.#scan.files.get(folder);
+      scan.files.set(folder, known?.stamp === stamp ? known : { stamp, file: unreadable(folder, source, stamp) });
       return [];
     }
   }
 
   #walk(scan: Scan, folder: string, source: Source, depth = 0): void {
     scan.folders.push(folder);
-    for (const name of this.#names(folder).filter((entry) => !entry.startsWith('.'))) {
+    for (const name of this.#names(scan, folder, source).filter((entry) => !entry.startsWith('.'))) {
       const path = join(folder, name);
       const stats = statsOrCause(path);
       if (typeof stats !== 'string' && stats.isDirectory()) {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
 import { causeOf, hasCode } from '../errors.ts';
+import { look } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import { type Colouring, colourOf } from '../gate/colour.ts';
 import { findProgram, type Host } from '../host/host.ts';
@@ -36,7 +37,7 @@ export interface Chore extends Colouring {
 
 function reach(path: string): 'present' | 'absent' | Error {
   try {
-    accessSync(raw(path), constants.R_OK);
+    accessSync(raw(path), constants.R_OK | (look(path)?.isDirectory() ? constants.X_OK : 0));
     return 'present';
   } catch (error) {
     return hasCode(error, 'ENOENT', 'ENOTDIR') ? 'absent' : (error as Error);

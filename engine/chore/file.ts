@@ -17,15 +17,20 @@ export interface ChoreFile extends Parsed {
   text: string;
 }
 
+const idOf = (path: string): string => basename(path).replace(/\.[^.]*$/, '');
+
+export function unreadable(path: string, source: Source, message: string): ChoreFile {
+  const nothing = { text: '', header: undefined, name: undefined, hasScript: false, warnings: [] };
+  return { id: idOf(path), path, source, ...nothing, problems: [{ line: 1, message }] };
+}
+
 export function readChoreFile(path: string, source: Source): ChoreFile {
-  const place = { id: basename(path).replace(/\.[^.]*$/, ''), path, source };
   try {
     const text = readText(path, CHORE_BYTES);
-    return { ...place, text, ...parseHeader(text, source === 'core') };
+    return { id: idOf(path), path, source, text, ...parseHeader(text, source === 'core') };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const problems = [{ line: 1, message: error.message }];
-    return { ...place, text: '', header: undefined, name: undefined, hasScript: false, problems, warnings: [] };
+    return unreadable(path, source, error.message);
   }
 }
 

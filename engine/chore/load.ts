@@ -49,5 +49,5 @@ export function validChores(context: Context): Chore[] {
 
 /** Only a core chore starts switched on. */
 export function isEnabled({ source, header }: Pick<ChoreFile, 'source' | 'header'>, choices: Choices): boolean {
-  return choices.enabled ?? (source === 'core' && header?.default === 'on');
+  return choices.enabled === null ? source === 'core' && header?.default === 'on' : choices.enabled === source;
 }

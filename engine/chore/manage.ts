@@ -69,8 +69,9 @@ export async function setEnabled(context: Context, id: string, enabled: boolean,
     const chore = loadChore(context, id);
     const seen = unseen ? { preview: unseen.id, unticked: [] } : consent;
     if (typeof seen === 'object') acceptPreview(context, chore, seen);
-  } else loadFile(context, id);
-  setChoices(context.db, id, { enabled });
+  }
+  const { source } = loadFile(context, id);
+  setChoices(context.db, id, { enabled: enabled ? source : 'off' });
   syncDue(context);
   context.changed();
 }

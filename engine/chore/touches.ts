@@ -12,6 +12,8 @@ const STAR = '\0';
 export interface Touches {
   /** Each touched path as a person would name it: canonical, with any `*` still in place. */
   named: string[];
+  /** Those with no `*`, before their links are resolved. */
+  spellings: string[];
   /** The canonical paths that those stand for today, existing or not. */
   paths: string[];
   /** Those of `paths` that a `*` matched. A plan may take one of these whole, but not a folder that is named outright. */
@@ -72,7 +74,7 @@ function paramProblem(word: string, header: Header, params: Params, host: Host):
 }
 
 export function resolveTouches(header: Header, params: Params, host: Host): Touches {
-  const touches: Touches = { named: [], paths: [], matched: [], problem: undefined };
+  const touches: Touches = { named: [], spellings: [], paths: [], matched: [], problem: undefined };
   for (const word of proseWords(header.touches).map((each) => asTemplate(each, header, host))) {
     touches.problem ??= paramProblem(word, header, params, host);
     const filled = word.replaceAll('*', STAR).replace(/\{(\w+)\}/g, (_, key: string) => params[key] ?? '');
@@ -82,6 +84,7 @@ export function resolveTouches(header: Header, params: Params, host: Host): Touc
     touches.named.push(canonical(pattern.replaceAll(STAR, '*')));
     touches.paths.push(...paths);
     if (pattern.includes(STAR)) touches.matched.push(...paths);
+    else touches.spellings.push(trimmed(pattern));
   }
   return { ...touches, named: [...new Set(touches.named)], paths: [...new Set(touches.paths)] };
 }

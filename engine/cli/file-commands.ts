@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { QuarantinedItem, Restored } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
-import { canonicalName } from '../files/paths.ts';
+import { canonicalName, within } from '../files/paths.ts';
 import { count, size, span } from '../words.ts';
 import { fullPath, number } from './arguments.ts';
 import { runJson, table } from './format.ts';
@@ -24,6 +24,9 @@ async function itemIds(session: Session, names: string[]): Promise<number[]> {
     if (isNumber(name)) return number(name);
     const path = canonicalName(fullPath(name));
     const item = items.findLast((each) => each.path === path);
+    const holder = items.findLast((each) => within(path, each.path));
+    if (!item && holder)
+      throw new Refusal(`${name} would be inside item ${holder.id}, ${session.path(holder.path)}. Restore that.`);
     if (!item) throw new Refusal(`${name} is not in quarantine. See: aromba quarantine list`);
     return item.id;
   });

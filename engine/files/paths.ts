@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../errors.ts';
 import { fromBytes, raw } from './raw.ts';
@@ -70,6 +70,17 @@ export function namesIfAny(folder: string): string[] {
     return namesIn(folder);
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
+    throw error;
+  }
+}
+
+/** Whether names can be added to and taken from a folder. */
+export function isWritable(folder: string): boolean {
+  try {
+    accessSync(raw(folder), constants.W_OK | constants.X_OK);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM', 'EROFS')) return false;
     throw error;
   }
 }

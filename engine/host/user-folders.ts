@@ -10,7 +10,7 @@ function readUserDirs(xdg: XdgFolders): string {
   try {
     return decodeText(readFileSync(join(xdg.XDG_CONFIG_HOME, 'user-dirs.dirs')));
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return '';
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES')) return '';
     throw error;
   }
 }

@@ -10,6 +10,8 @@ export interface Batch {
   id: number;
   run: number;
   folder: string;
+  /** For a batch that a script fills, the touched folder that leads into it. */
+  door: string | null;
   /** An empty folder that was made inside a touched one, on its way to becoming part of this batch. */
   staging: string | null;
 }
@@ -26,18 +28,25 @@ interface Stamp {
   steady: number;
 }
 
+export const NO_DOOR = { door: null, staging: null };
+
 export const filesOf = (batch: Pick<Batch, 'folder'>): string => join(batch.folder, 'files');
 export const aboutFile = (folder: string): string => join(folder, 'about.json');
 
 export function recordBatch({ db, now, steady }: Stamp, batch: Omit<Batch, 'id'>): Batch {
-  const sql = 'INSERT INTO batches (run, folder, staging, createdAt, createdSteady) VALUES (?, ?, ?, ?, ?)';
-  return { ...batch, id: db.insert(sql, batch.run, batch.folder, batch.staging, now, steady) };
+  const sql = 'INSERT INTO batches (run, folder, door, staging, createdAt, createdSteady) VALUES (?, ?, ?, ?, ?, ?)';
+  return { ...batch, id: db.insert(sql, batch.run, batch.folder, batch.door, batch.staging, now, steady) };
 }
 
-export function openBatch(stamp: Stamp, run: number, root: string, staging: string | null = null): Batch {
+export function openBatch(
+  stamp: Stamp,
+  run: number,
+  root: string,
+  way: Pick<Batch, 'door' | 'staging'> = NO_DOOR,
+): Batch {
   const at = iso(stamp.now);
   const folder = join(root, `${at.slice(0, 10)}-${randomBytes(5).toString('hex')}`);
-  const batch = recordBatch(stamp, { run, folder, staging });
+  const batch = recordBatch(stamp, { run, folder, ...way });
   const about = { ...stamp.db.get<Omit<About, 'at'>>('SELECT chore, name FROM runs WHERE id = ?', run), at };
   mkdirSync(filesOf(batch), { recursive: true, mode: 0o700 });
   writeFileSync(aboutFile(folder), `${JSON.stringify(about)}\n`);

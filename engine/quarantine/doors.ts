@@ -6,7 +6,7 @@ import type { Door } from '../cage/cage.ts';
 import type { Context } from '../context.ts';
 import { hasCode, Refusal } from '../errors.ts';
 import { mountPoints } from '../files/mounts.ts';
-import { look } from '../files/paths.ts';
+import { canonical, look, within } from '../files/paths.ts';
 import { steadyNow } from '../store/steady.ts';
 import { filesOf, openBatch } from './batch.ts';
 import { homeRoot, rootFor } from './roots.ts';
@@ -25,37 +25,47 @@ export async function openDoors(
   options: { expected: boolean; caged: boolean },
 ): Promise<Door[]> {
   const { db, clock, host, cage } = context;
-  const folders = writable.filter((path) => look(path)?.isDirectory());
-  if (folders.length === 0) return [];
+  const touched = writable.filter((path) => look(path)?.isDirectory());
+  if (touched.length === 0 && options.caged) return [];
+  // With no cage a script can move any file, and whatever it moves must land in a batch.
+  const folders = options.caged ? touched : ['/'];
   const staged = options.expected && options.caged && (await cage.wantsStaging());
   const mounts = new Set(options.expected ? mountPoints() : []);
   const stamp = { db, now: clock.now(), steady: steadyNow(db, clock) };
 
   return folders.flatMap((folder, at): Door[] => {
     try {
-      const root = options.expected ? rootFor(folder, host.folders.data, mounts) : homeRoot(host.folders.data);
+      const near = options.caged ? folder : touched[0];
+      const root = options.expected && near ? rootFor(near, host.folders.data, mounts) : homeRoot(host.folders.data);
       const wanted = staged && at < MOST_STAGED && folder !== '/';
       const staging = wanted ? join(folder, `.aromba-${randomBytes(5).toString('hex')}`) : undefined;
-      const store = join(filesOf(openBatch(stamp, run, root, staging ?? null)), folder);
+      const store = join(filesOf(openBatch(stamp, run, root, { door: folder, staging: staging ?? null })), folder);
       mkdirSync(staging ? dirname(store) : store, { recursive: true });
       if (staging) mkdirSync(staging);
       return [{ folder, store, staging }];
     } catch (error) {
       // Where the user cannot write, the script cannot move anything out either, so it needs no door.
-      if (error instanceof Refusal || hasCode(error, 'EACCES', 'EPERM', 'EROFS')) return [];
+      if (options.caged && (error instanceof Refusal || hasCode(error, 'EACCES', 'EPERM', 'EROFS'))) return [];
       throw error;
     }
   });
 }
 
-/** Builds `$AROMBA_QUARANTINE`: a read-only tree in which each touched folder's path is a link to its door. */
-export function linkDoors(runFolder: string, doors: Door[], doorways: string[]): void {
+/**
+ * Builds `$AROMBA_QUARANTINE`: a read-only tree in which each touched folder's path is a link to its door.
+ * `spellings` are the touched paths as the header gives them, which may lead through links.
+ */
+export function linkDoors(runFolder: string, doors: Door[], doorways: string[], spellings: string[]): void {
   const tree = join(runFolder, 'quarantine');
-  doors.forEach((door, at) => {
-    const link = door.folder === '/' ? tree : join(tree, door.folder);
+  const linked: string[] = [];
+  for (const path of [...doors.map((door) => door.folder), ...spellings]) {
+    const doorway = doorways[doors.findIndex((door) => door.folder === canonical(path))];
+    if (!doorway || linked.some((other) => within(path, other) || within(other, path))) continue;
+    const link = path === '/' ? tree : join(tree, path);
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(doorways[at] ?? door.store, link);
-  });
+    symlinkSync(doorway, link);
+    linked.push(path);
+  }
   if (doors.length === 0) mkdirSync(tree);
 }
 

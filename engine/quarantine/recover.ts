@@ -10,7 +10,8 @@ import { type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
 import { beginRun, endRun } from '../store/runs.ts';
 import { countLines } from '../words.ts';
 import type { Work } from '../worker/work.ts';
-import { type About, aboutFile, type Batch, recordBatch } from './batch.ts';
+import { type About, aboutFile, type Batch, NO_DOOR, recordBatch } from './batch.ts';
+import { followMovedBatches } from './relocate.ts';
 import { homeRoot, knownRoots } from './roots.ts';
 import { settle } from './settle.ts';
 
@@ -59,7 +60,7 @@ function findLostBatches(work: Work, root: string, problems: string[]): void {
     if (work.db.get('SELECT 1 FROM batches WHERE folder = ?', folder) || !look(join(folder, 'files'))) continue;
     work.db.together(() => {
       const run = beginRun(work.db, { ...readAbout(folder, problems), origin: 'user' }, work.now);
-      recordBatch(work, { run, folder, staging: null });
+      recordBatch(work, { run, folder, ...NO_DOOR });
       endRun(
         work.db,
         run,
@@ -83,6 +84,7 @@ export function recover(work: Work, leftovers: string[]): string[] {
   };
   const ids = (sql: string): number[] => db.all<{ id: number }>(sql).map((row) => row.id);
 
+  attempt(work.data, () => followMovedBatches(db, work.data));
   db.run(`DELETE FROM runs WHERE dry AND outcome = 'running'`);
   const cut = ids(`SELECT id FROM runs WHERE outcome = 'running'`);
   const busy = ids(UNDER_WAY);

@@ -11,6 +11,7 @@ import { type ItemRow, refreshTotals, setItemState } from '../store/items.ts';
 import { count, tilde } from '../words.ts';
 import type { Work } from '../worker/work.ts';
 import type { Batch } from './batch.ts';
+import { followMovedBatches } from './relocate.ts';
 import { dropIfSpent } from './settle.ts';
 
 const NAMED_LINES = 20;
@@ -71,7 +72,8 @@ function tidyUp(db: Db, run: number): void {
   for (const folder of listOf(db, run, 'made').toReversed()) removeIfEmpty(folder);
 }
 
-export function restore({ db, home, progress }: Work, selection: Selection): Restored {
+export function restore({ db, data, home, progress }: Work, selection: Selection): Restored {
+  followMovedBatches(db, data);
   const items = select(db, selection);
   const folders = new Map<string, string>();
   const folderFor = ({ path, run }: ItemRow): string => {

@@ -1,12 +1,14 @@
 // A move is quick, and needs no free space, only within one filesystem. So each filesystem has its own quarantine.
-import { createHash } from 'node:crypto';
-import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, Refusal } from '../errors.ts';
-import { ancestors, namesIfAny } from '../files/paths.ts';
+import { Refusal } from '../errors.ts';
+import { ancestors, isWritable, look, namesIfAny } from '../files/paths.ts';
 import { claimFolder } from '../files/private-folder.ts';
 import { raw } from '../files/raw.ts';
 import { replaceText } from '../files/text.ts';
+
+const ROOT_NAME = '.aromba-quarantine-';
 
 export const homeRoot = (data: string): string => join(data, 'quarantine');
 
@@ -16,6 +18,22 @@ const registry = (data: string): string => join(data, 'quarantine-drives');
 export function knownRoots(data: string): string[] {
   const names = namesIfAny(registry(data)).filter((name) => !name.includes('.'));
   return [homeRoot(data), ...names.map((name) => readFileSync(join(registry(data), name), 'utf8'))];
+}
+
+export function rememberRoot(data: string, root: string): void {
+  if (knownRoots(data).includes(root)) return;
+  mkdirSync(registry(data), { recursive: true, mode: 0o700 });
+  replaceText(join(registry(data), createHash('sha256').update(root).digest('hex').slice(0, 16)), root);
+}
+
+/** Whether a path is in a drive's own quarantine, be it this computer's or another's. */
+export const inDriveQuarantine = (path: string): boolean => path.includes(`/${ROOT_NAME}`);
+
+/** Two computers can share a drive, and neither may take the other's quarantine for its own. */
+function installId(data: string): string {
+  const file = join(data, 'install-id');
+  if (!look(file)) replaceText(file, randomBytes(4).toString('hex'));
+  return readFileSync(file, 'utf8').replace(/\W/g, '');
 }
 
 /** The folder and those above it that a rename can reach, highest first. */
@@ -33,26 +51,13 @@ function sameFilesystem(a: string, b: string, mounts: ReadonlySet<string>): bool
   return reachable(a, mounts)[0] === reachable(b, mounts)[0];
 }
 
-function isWritable(folder: string): boolean {
-  try {
-    accessSync(raw(folder), constants.W_OK | constants.X_OK);
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'EROFS')) return false;
-    throw error;
-  }
-}
-
 /** The quarantine for what lies in a folder. On another drive it is made as high up as the user may write. */
 export function rootFor(folder: string, data: string, mounts: ReadonlySet<string>): string {
   if (sameFilesystem(folder, data, mounts)) return homeRoot(data);
   const top = reachable(folder, mounts).find(isWritable);
   if (top === undefined) throw new Refusal('its drive has no folder in which a quarantine could be made');
-  const root = join(top, `.aromba-quarantine-${process.getuid?.()}`);
-  if (!knownRoots(data).includes(root)) {
-    mkdirSync(registry(data), { recursive: true, mode: 0o700 });
-    replaceText(join(registry(data), createHash('sha256').update(root).digest('hex').slice(0, 16)), root);
-  }
+  const root = join(top, `${ROOT_NAME}${installId(data)}`);
+  rememberRoot(data, root);
   claimFolder(root);
   return root;
 }

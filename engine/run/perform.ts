@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { look } from '../files/paths.ts';
 import { appRoot } from '../host/app.ts';
 import type { Batch } from '../quarantine/batch.ts';
-import { dropIfSpent } from '../quarantine/settle.ts';
+import { dropIfUnused } from '../quarantine/settle.ts';
 import { type Ending, getRun, totalsOf } from '../store/runs.ts';
 import { keptPaths } from '../warden/keep-list.ts';
 import { planFiles } from '../warden/plan.ts';
@@ -65,8 +65,7 @@ async function askWarden(
 /** Journals what the script moved into quarantine. Most doors go unused, and those need no worker. */
 async function closeBatches(context: Context, run: number): Promise<void> {
   const open = context.db.all<Batch>('SELECT * FROM batches WHERE run = ? AND open', run);
-  const used = (batch: Batch): boolean => batch.staging !== null || !dropIfSpent(context.db, batch);
-  if (open.filter(used).length > 0) await inWorker(context, 'settle', run);
+  if (open.filter((batch) => !dropIfUnused(context.db, batch)).length > 0) await inWorker(context, 'settle', run);
 }
 
 async function withStarts(

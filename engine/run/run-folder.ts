@@ -31,6 +31,10 @@ export interface Said {
   report: string;
 }
 
+export function usesQuarantine({ text, params }: Chore): boolean {
+  return [text, params.cmd].some((script) => script?.includes('AROMBA_QUARANTINE'));
+}
+
 export function makeRunFolder(folders: Folders, chore: Chore): RunFolder {
   mkdirSync(runsFolder(folders), { recursive: true, mode: 0o700 });
   const path = mkdtempSync(join(runsFolder(folders), 'run-'));
@@ -39,6 +43,7 @@ export function makeRunFolder(folders: Folders, chore: Chore): RunFolder {
   writeFileSync(join(path, scriptName(chore)), chore.hasScript ? chore.text : asset('run/job.sh'));
   writeFileSync(join(path, 'launcher.sh'), asset('cage/launcher.sh'));
   writeFileSync(join(path, 'bin/aromba-plan'), asset('run/aromba-plan'), { mode: 0o700 });
+  if (usesQuarantine(chore)) writeFileSync(join(path, 'bin/mv'), asset('quarantine/mv.sh'), { mode: 0o700 });
   for (const name of ANSWERS) writeFileSync(join(path, 'out', name), '');
   return { path, madeAt: statSync(join(path, 'out')).ctimeMs };
 }

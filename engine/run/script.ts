@@ -10,10 +10,11 @@ import { findProgram } from '../host/host.ts';
 import { linkDoors, openDoors, swingDoors } from '../quarantine/doors.ts';
 import { previousResult } from '../store/runs.ts';
 import { keptPaths } from '../warden/keep-list.ts';
+import { guardKeptLinks } from '../warden/kept-links.ts';
 import { environmentFor } from './environment.ts';
 import { Output } from './output.ts';
 import { outputPipe } from './output-pipe.ts';
-import { overflow, type RunFolder, readSaid, type Said, scriptName } from './run-folder.ts';
+import { overflow, type RunFolder, readSaid, type Said, scriptName, usesQuarantine } from './run-folder.ts';
 import { type Exit, supervise } from './supervise.ts';
 
 const REFUSED_STATUS = 126;
@@ -51,18 +52,19 @@ export async function runScript(context: Context, start: Start, folder: RunFolde
     throw new Refusal(`It did not run, since no cage can be built: ${health.detail}. ${health.fix}`);
 
   const request = { chore, host, dry, allowed, kept: keptPaths(host.folders), runFolder: folder.path };
-  const expected = chore.text.includes('AROMBA_QUARANTINE') || Boolean(chore.params.cmd?.includes('AROMBA_QUARANTINE'));
+  const expected = usesQuarantine(chore);
   const doors = await openDoors(context, start.run, policyFor(request).writable, { expected, caged });
   // Opening a door can make a new quarantine, which the policy must then hide.
   const policy = { ...policyFor(request), doors };
   const enclosure = caged ? cage.enclose(policy) : withoutCage(policy);
   const { inside } = enclosure;
-  linkDoors(folder.path, doors, enclosure.doorways);
+  linkDoors(folder.path, doors, enclosure.doorways, chore.touches.spellings);
   writeAnswers(folder, chore.header.asks);
 
   const bash = existsSync('/bin/bash') ? '/bin/bash' : (findProgram('bash', host) ?? 'bash');
   const env = environmentFor({ chore, host, dry, caged, inside, previous: previousResult(db, chore.id) });
   const output = new Output();
+  const mendLinks = guardKeptLinks(caged && policy.writable.length > 0 ? request.kept : [], host.home);
   const exit = await supervise({
     ...{ enclosure, env, output, cwd: host.home, timeout: chore.header.timeout, signal: start.signal },
     command: [
@@ -79,5 +81,13 @@ export async function runScript(context: Context, start: Start, folder: RunFolde
   const why = exit.kind === 'exited' ? overflow(folder) : undefined;
   // The folder's name differs from start to start, and means nothing to the user.
   const text = output.text().replaceAll(`${inside}/chore/`, '').replaceAll(inside, '/run/aromba');
-  return { ...readSaid(folder), exit: why ? { kind: 'stopped', why } : exit, output: text, folder };
+  const mended = mendLinks();
+  const said = readSaid(folder);
+  return {
+    ...said,
+    receipt: [...said.receipt, ...mended],
+    exit: why ? { kind: 'stopped', why } : exit,
+    output: text,
+    folder,
+  };
 }

@@ -9,7 +9,7 @@ export const MIGRATIONS: readonly string[] = [
   -- The user's choices for a chore. checked and accepted hold fingerprints.
   CREATE TABLE chores (
     id TEXT PRIMARY KEY,
-    enabled INTEGER,
+    enabled TEXT,
     params TEXT NOT NULL DEFAULT '{}',
     checked TEXT,
     accepted TEXT
@@ -55,6 +55,7 @@ export const MIGRATIONS: readonly string[] = [
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run INTEGER NOT NULL REFERENCES runs,
     folder TEXT NOT NULL UNIQUE,
+    door TEXT,
     staging TEXT,
     open INTEGER NOT NULL DEFAULT 1,
     createdAt INTEGER NOT NULL,

@@ -1,6 +1,6 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, hasCode, Refusal } from '../errors.ts';
+import { causeOf, codeOf, hasCode, Refusal } from '../errors.ts';
 import { iso } from '../time.ts';
 import { Db } from './db.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -40,6 +40,14 @@ export function lockData(data: string): (() => void) | undefined {
 
 function open(data: string): Db {
   const file = databaseFile(data);
+  try {
+    if (existsSync(file)) accessSync(file, constants.R_OK | constants.W_OK);
+  } catch (error) {
+    throw new Refusal(
+      `Aromba cannot use its database, ${file}: ${causeOf(error)}. Make its folder and the files in it writable.`,
+      { cause: error },
+    );
+  }
   const db = new Db(file);
   const { connection } = db;
   try {

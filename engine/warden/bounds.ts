@@ -2,6 +2,7 @@ import { basename, dirname, join, normalize } from 'node:path';
 import { mountPoints } from '../files/mounts.ts';
 import { PathSet } from '../files/path-set.ts';
 import { ancestors, canonical, look } from '../files/paths.ts';
+import { inDriveQuarantine } from '../quarantine/roots.ts';
 import { ON_KEEP_LIST } from '../store/items.ts';
 
 export interface Territory {
@@ -50,7 +51,7 @@ export class Bounds {
   outside(path: string): string | undefined {
     const below = this.#belowRoot(path);
     if (!below) return 'it is outside what this chore may touch';
-    if (this.#closed.covers(path)) return 'it is closed to chores';
+    if (this.#closed.covers(path) || inDriveQuarantine(path)) return 'it is closed to chores';
     return below.some((each) => this.mounts.has(each)) ? 'it is on another drive' : undefined;
   }
 

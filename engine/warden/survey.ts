@@ -5,7 +5,7 @@ import { pathsInUse } from '../files/in-use.ts';
 import { type Measure, measure } from '../files/measure.ts';
 import { freeName } from '../files/move.ts';
 import { PathSet } from '../files/path-set.ts';
-import { ancestors, canonical, look, within } from '../files/paths.ts';
+import { ancestors, canonical, isWritable, look, within } from '../files/paths.ts';
 import type { ItemRow, NewItem } from '../store/items.ts';
 import { DAY } from '../time.ts';
 import type { Work } from '../worker/work.ts';
@@ -45,6 +45,7 @@ export class Surveyor {
   readonly #taken = new Set<string>();
   readonly #targets = new Set<string>();
   readonly #counted = new Set<string>();
+  readonly #writable = new Map<string, boolean>();
   readonly #projects = new Map<string, Measure>();
 
   constructor(work: Work, bounds: Bounds, terms: Terms) {
@@ -71,6 +72,10 @@ export class Surveyor {
       const item = this.#judge(order, listed, path);
       if (item) survey.items.push(item);
       else survey.recent += 1;
+    }
+    const targets = new PathSet(this.#targets);
+    for (const item of survey.items.filter(({ state, path }) => state === 'planned' && targets.heldBy(path))) {
+      Object.assign(item, { state: 'left', note: 'this run moves something into it' });
     }
     survey.items.sort((a, b) => b.bytes - a.bytes);
     return survey;
@@ -111,6 +116,12 @@ export class Surveyor {
     return item;
   }
 
+  #mayChange(folder: string): boolean {
+    const writable = this.#writable.get(folder) ?? isWritable(folder);
+    this.#writable.set(folder, writable);
+    return writable;
+  }
+
   #project({ project }: Order): Measure | undefined {
     if (project === '') return undefined;
     const found = this.#projects.get(project) ?? measure(canonical(project));
@@ -121,6 +132,8 @@ export class Surveyor {
   #objection(order: Order, path: string, found: Measure, project: Measure | undefined): string | undefined {
     const reason = this.#bounds.keeping(path) ?? found.obstacle;
     if (reason) return reason;
+    if (!this.#mayChange(dirname(path))) return 'you may not change the folder that it is in';
+    if (found.kind === 'folder' && order.op !== 'delete' && !isWritable(path)) return 'it is a read-only folder';
     if (project?.obstacle) return `its project cannot be judged, since ${project.obstacle}`;
     if (this.#inUse.has(path) || this.#inUse.heldBy(path)) return 'it is in use';
     const projectPath = project && canonical(order.project);

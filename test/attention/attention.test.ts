@@ -47,7 +47,7 @@ test("a withdrawn approval's notification closes, and its button does nothing", 
 });
 
 test('params too long to read in a notification cannot be approved there', async () => {
-  const { note } = await notified({ params: `word=${'x'.repeat(500)}` });
+  const { note } = await notified({ params: `word=${'x'.repeat(700)}` });
   expect(note.buttons).toEqual(['Review']);
 });
 
@@ -109,4 +109,12 @@ test.each([
     answers.push(answer),
   ).delivered;
   expect(answers).toEqual(expected);
+});
+
+test('a new version of a yellow chore cannot be accepted from a notification', async () => {
+  const { note } = await notified({ safety: 'yellow' });
+  expect(note).toMatchObject({
+    buttons: ['Review'],
+    body: expect.arrayContaining(['Undo covers only what it quarantines.']),
+  });
 });

@@ -55,3 +55,10 @@ test('an unknown id gets a suggestion', async () => {
     'There is no chore "old-download". Did you mean "old-downloads"?',
   );
 });
+
+test('a file that takes the id of a chore that was switched on does not start on', async () => {
+  const world = await openWorld();
+  await world.call('chores.enable', { id: 'old-downloads' });
+  world.chore('old-downloads', { safety: 'green', touches: 'nothing' }, 'true');
+  expect((await world.view('old-downloads')).enabled).toBe(false);
+});

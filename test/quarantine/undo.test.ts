@@ -1,12 +1,10 @@
-import { chmodSync, lstatSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bubblewrap } from '../../engine/cage/bubblewrap.ts';
 import { namesIn, snapshot } from '../support/tree.ts';
-import { makeHome, openWorld, REAL_ONLY, SWEEP } from '../support/world.ts';
+import { byMv, makeHome, openWorld, SWEEP } from '../support/world.ts';
 
 const linux = process.platform === 'linux';
-const byMv = (paths) =>
-  `${REAL_ONLY}\nset -e\nfor f in ${paths}; do mkdir -p "$AROMBA_QUARANTINE$(dirname "$f")"; mv "$f" "$AROMBA_QUARANTINE$f"; done`;
 
 test('the same path swept twice keeps both copies, and Undo overwrites neither', async () => {
   const world = await openWorld();
@@ -126,3 +124,33 @@ test.runIf(linux).each([SWEEP.replace('~/Work', '"$P_path"'), byMv('"$P_path/fil
     expect(lstatSync(file).ino).toBe(ino);
   },
 );
+
+test('with no cage, what is moved from outside the touched folders is kept too, even empty folders', async () => {
+  const world = await openWorld();
+  world.write(`${world.root}/outside/a.log`);
+  mkdirSync(world.path('Work/skeleton/2026'), { recursive: true });
+  const before = [snapshot(`${world.root}/outside`), snapshot(world.path('Work'))];
+  for (const path of [`${world.root}/outside/a.log`, '~/Work/skeleton']) {
+    world.chore('x', { safety: 'red', allow: 'all' }, byMv(path));
+    const run = await world.run('x');
+    expect(run.totals.undoable).toBe(1);
+    await world.call('runs.undo', { id: run.id });
+  }
+  expect([snapshot(`${world.root}/outside`), snapshot(world.path('Work'))]).toEqual(before);
+});
+
+test('a path that one run moves twice keeps both copies', async () => {
+  const world = await openWorld();
+  world.write('Work/a', 'first');
+  world.chore('x', {}, `${byMv('~/Work/a')}\necho second >~/Work/a\n${byMv('~/Work/a').replace('mv ', 'mv -f ')}`);
+  await world.call('runs.undo', { id: (await world.run('x')).id });
+  expect([world.read('Work/a'), world.read('Work/a (2)')]).toEqual(['first', 'second\n']);
+});
+
+test('mv works through a touched folder that is a link', async () => {
+  const world = await openWorld();
+  world.write('Work/a');
+  symlinkSync('Work', world.path('Link'));
+  world.chore('x', { touches: '~/Link' }, byMv('~/Link/a'));
+  expect(await world.items(await world.run('x'))).toMatchObject([{ path: world.path('Work/a') }]);
+});

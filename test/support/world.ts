@@ -24,6 +24,10 @@ export const SWEEP = 'find ~/Work -mindepth 1 -maxdepth 1 -print0 | aromba-plan 
 /** Ends a dry run at once. */
 export const REAL_ONLY = '[ "$AROMBA_DRY_RUN" = 1 ] && exit 0';
 
+/** A script that quarantines with plain `mv`. */
+export const byMv = (paths) =>
+  `${REAL_ONLY}\nset -e\nfor f in ${paths}; do mkdir -p "$AROMBA_QUARANTINE$(dirname "$f")"; mv "$f" "$AROMBA_QUARANTINE$f"; done`;
+
 /** Files only, with no engine. `cleanUps` run, last first, before the folder goes. */
 export function makeHome(base = tmpdir()) {
   const root = realpathSync(mkdtempSync(join(base, 'aromba-')));

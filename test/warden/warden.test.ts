@@ -221,3 +221,20 @@ test('a keep list that cannot be read stops every chore', async () => {
   );
   expect(namesIn(world.path('Work'))).toEqual(['file']);
 });
+
+test('a folder is not taken while the same plan moves something into it', async () => {
+  const world = await openWorld();
+  for (const name of ['new.pdf', 'Archive/pdf/old.pdf']) world.write(`Work/${name}`);
+  world.chore('x', PLAN, `cd ~/Work; ${listing('new.pdf', 'move-to Archive/pdf')}; ${listing('Archive')}`);
+  expect(await world.left(await world.run('x'))).toEqual({ 'Work/Archive': 'this run moves something into it' });
+  expect(namesIn(world.path('Work/Archive/pdf'))).toEqual(['new.pdf', 'old.pdf']);
+});
+
+test('a kept link that a script removes is put back', async () => {
+  const world = await openWorld();
+  symlinkSync(world.write('target'), world.path('Work/link'));
+  await world.call('keep.add', { path: world.path('Work/link') });
+  world.chore('x', {}, `${REAL_ONLY}; rm ~/Work/link`);
+  expect((await world.run('x')).summary).toBe('Put the link ~/Work/link back: it is on the keep list.');
+  expect(world.read('Work/link')).toBe('target');
+});
