@@ -1,9 +1,12 @@
-import { Cron } from 'croner';
 import { didYouMean, listItems, unquote } from '../chore/words.ts';
-import { messageOf, Refusal } from '../errors.ts';
-import { MINUTE } from '../time.ts';
-import { capitalise, span } from '../words.ts';
+import { Refusal } from '../errors.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
+import { capitalise, count } from '../words.ts';
+import { checkCron, cronInWords, isFixedCron, nextCronTime } from './cron.ts';
 import { parseDuration } from './duration.ts';
+import { checkZone, timeReaching } from './zone.ts';
+
+export { zoneOffset } from './zone.ts';
 
 const NAMED = {
   night: { pattern: '0 3 * * *', words: 'every night' },
@@ -12,6 +15,31 @@ const NAMED = {
   often: { pattern: '*/5 * * * *', words: 'every 5 minutes' },
 };
 
+const NICKNAMES = new Map([
+  ['@yearly', '0 0 1 1 *'],
+  ['@annually', '0 0 1 1 *'],
+  ['@monthly', '0 0 1 * *'],
+  ['@weekly', '0 0 * * 0'],
+  ['@daily', '0 0 * * *'],
+  ['@midnight', '0 0 * * *'],
+  ['@hourly', '0 * * * *'],
+]);
+
+const EVENT_WORDS = new Map([
+  ['boot', 'once after the computer starts'],
+  ['start', 'when Aromba starts'],
+  ['wake', 'when the computer wakes'],
+  ['on-battery', 'when the computer goes on battery'],
+  ['on-power', 'when the computer is plugged in'],
+  ['chore-failed', 'when a chore fails'],
+]);
+
+const UNITS: [length: number, noun: string][] = [
+  [DAY, 'day'],
+  [HOUR, 'hour'],
+  [MINUTE, 'minute'],
+];
+
 const FORMS = 'night, daily, hourly, often, on-demand, event:NAME, after:ID, every:DURATION, at:TIME or cron:"FIELDS"';
 
 export type Trigger =
@@ -19,24 +47,30 @@ export type Trigger =
   | { kind: 'event' | 'after'; name: string }
   | { kind: 'every'; period: number }
   | { kind: 'at'; local: string }
-  | { kind: 'cron'; pattern: string };
+  | { kind: 'cron'; pattern: string; zone?: string };
 
-function cronOf(pattern: string): Cron {
-  const [, , day, , weekday] = pattern.split(' ');
-  // cron wants both day fields to match when either starts with `*`, and otherwise one of them.
-  const domAndDow = Boolean(day?.startsWith('*') || weekday?.startsWith('*'));
-  return new Cron(pattern, { mode: '5-part', fixedTimeRule: 'no-wildcard', domAndDow });
+/** Five fields or a nickname such as `@daily`. A refusal gives only the cause. */
+export function cronTrigger(fields: string, zone?: string): Trigger {
+  if (fields.toLowerCase() === '@reboot') return { kind: 'event', name: 'boot' };
+  const pattern = NICKNAMES.get(fields.toLowerCase()) ?? fields.split(/\s+/).join(' ');
+  if (pattern.startsWith('@')) {
+    throw new Refusal(`a nickname must be ${[...NICKNAMES.keys()].join(', ')} or @reboot, not "${fields}"`);
+  }
+  if (pattern.includes('"')) throw new Refusal('its fields must not hold a quote');
+  checkCron(pattern);
+  if (zone === undefined) return { kind: 'cron', pattern };
+  checkZone(zone);
+  return { kind: 'cron', pattern, zone };
 }
 
 function parseCron(value: string): Trigger {
-  const pattern = value.split(/\s+/).join(' ');
+  const [, zone, fields = value] = /^(?:CRON_)?TZ=(\S*)\s+(.*)$/is.exec(value) ?? [];
   try {
-    if (pattern.split(' ').length !== 5) throw new Error('it needs five fields, in quotes');
-    cronOf(pattern);
+    return cronTrigger(fields, zone);
   } catch (error) {
-    throw new Refusal(`cron:"${value}" is not a schedule: ${messageOf(error).replace(/^CronPattern: /, '')}`);
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(`cron:"${value}" is not a schedule: ${error.message}`, { cause: error });
   }
-  return { kind: 'cron', pattern };
 }
 
 function parseAt(value: string): Trigger {
@@ -57,11 +91,11 @@ function parseTrigger(text: string): Trigger {
   if (kind === 'cron') return parseCron(value);
   if (kind === 'at') return parseAt(value);
   if (kind === 'event' || kind === 'after') {
-    if (!/^\S+$/.test(value)) throw new Refusal(`${kind}: needs one name, not "${value}"`);
+    if (!/^[^\s"]+$/.test(value)) throw new Refusal(`${kind}: needs one name, not "${value}"`);
     return { kind, name: value };
   }
   if (kind === 'every') {
-    const period = parseDuration(value) ?? 0;
+    const period = Math.round(parseDuration(value) ?? 0);
     if (period < MINUTE) throw new Refusal(`every: needs a duration of a minute or more, such as 90m, not "${value}"`);
     return { kind, period };
   }
@@ -77,7 +111,7 @@ export function parseTriggers(text: string): Trigger[] {
 }
 
 /** The first time after `after` at which a trigger fires, or null if it has no such time. */
-export function nextTime(trigger: Trigger, after: number): number | null {
+export function nextTime(trigger: Trigger, after: number, zone: string): number | null {
   switch (trigger.kind) {
     case 'on-demand':
     case 'event':
@@ -86,14 +120,47 @@ export function nextTime(trigger: Trigger, after: number): number | null {
     case 'every':
       return after + trigger.period;
     case 'at': {
-      const time = new Date(trigger.local).getTime();
+      const time = timeReaching(Date.parse(`${trigger.local}Z`), zone);
       return time > after ? time : null;
     }
-    default: {
-      const cron = cronOf(trigger.kind === 'cron' ? trigger.pattern : NAMED[trigger.kind].pattern);
-      return cron.nextRun(new Date(after))?.getTime() ?? null;
-    }
+    case 'cron':
+      return nextCronTime(trigger.pattern, after, trigger.zone ?? zone);
+    default:
+      return nextCronTime(NAMED[trigger.kind].pattern, after, zone);
   }
+}
+
+/** Whether a trigger names a time of day, which must come once however the clocks change. */
+export function isFixedTime(trigger: Trigger): boolean {
+  return trigger.kind === 'cron' ? isFixedCron(trigger.pattern) : ['night', 'daily', 'at'].includes(trigger.kind);
+}
+
+function inLargestUnit(period: number): [amount: number, noun: string] {
+  const [length, noun] = UNITS.find(([each]) => period % each === 0) ?? [SECOND, 'second'];
+  return [period / length, noun];
+}
+
+function asText(trigger: Trigger): string {
+  switch (trigger.kind) {
+    case 'event':
+    case 'after':
+      return `${trigger.kind}:${/^[\w.-]+$/.test(trigger.name) ? trigger.name : `"${trigger.name}"`}`;
+    case 'every': {
+      const [amount, noun] = inLargestUnit(trigger.period);
+      return `every:${amount}${noun[0]}`;
+    }
+    case 'at':
+      return `at:${trigger.local}`;
+    case 'cron':
+      return `cron:"${trigger.zone ? `CRON_TZ=${trigger.zone} ` : ''}${trigger.pattern}"`;
+    default:
+      return trigger.kind;
+  }
+}
+
+/** As a header holds them. */
+export function triggersText(triggers: readonly Trigger[]): string {
+  return triggers.map(asText).join(', ');
 }
 
 function inWords(trigger: Trigger): string {
@@ -101,15 +168,15 @@ function inWords(trigger: Trigger): string {
     case 'on-demand':
       return 'when you ask';
     case 'event':
-      return `on the event ${trigger.name}`;
+      return EVENT_WORDS.get(trigger.name) ?? `on the event ${trigger.name}`;
     case 'after':
       return `after ${trigger.name}`;
     case 'every':
-      return `every ${trigger.period % (60 * MINUTE) ? `${trigger.period / MINUTE} minutes` : span(trigger.period)}`;
+      return `every ${count(...inLargestUnit(trigger.period)).replace(/^1 /, '')}`;
     case 'at':
       return `once, on ${trigger.local.replace('T', ' at ')}`;
     case 'cron':
-      return `on the schedule ${trigger.pattern}`;
+      return `${cronInWords(trigger.pattern)}${trigger.zone ? ` (${trigger.zone} time)` : ''}`;
     default:
       return NAMED[trigger.kind].words;
   }

@@ -1,0 +1,34 @@
+import type { Schedule } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import { iso } from '../time.ts';
+import { nextTime, parseTriggers, type Trigger, triggersInWords } from './trigger.ts';
+import { checkZone } from './zone.ts';
+
+interface Outlook {
+  /** Now, if absent. */
+  from?: string | undefined;
+  count: number;
+  /** This machine's, if absent. */
+  zone?: string | undefined;
+}
+
+export function scheduleOf({ clock, machine }: Context, triggers: readonly Trigger[], outlook: Outlook): Schedule {
+  const { from, count, zone = machine.zone() } = outlook;
+  checkZone(zone);
+  const times = new Set<number>();
+  // Each trigger keeps its own beat, so an interval is not counted from another trigger's time.
+  for (const trigger of triggers) {
+    let time: number | null = from === undefined ? clock.now() : Date.parse(from);
+    for (let found = 0; found < count; found++) {
+      time = nextTime(trigger, time, zone);
+      if (time === null || Number.isNaN(new Date(time).getTime())) break;
+      times.add(time);
+    }
+  }
+  const soonest = [...times].sort((a, b) => a - b).slice(0, count);
+  return { words: triggersInWords(triggers), next: soonest.map((time) => iso(time).replace('.000Z', 'Z')) };
+}
+
+export function describeSchedule(context: Context, input: Outlook & { trigger: string }): Schedule {
+  return scheduleOf(context, parseTriggers(input.trigger), input);
+}
