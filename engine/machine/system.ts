@@ -1,0 +1,44 @@
+import { availableParallelism, loadavg, networkInterfaces } from 'node:os';
+import type { Host } from '../host/host.ts';
+import type { Log } from '../host/log.ts';
+import { linux } from './linux.ts';
+import { mac } from './mac.ts';
+import type { Machine } from './machine.ts';
+import { hasUsableInterface } from './network.ts';
+import { NO_BATTERY } from './power.ts';
+import { processZone, zoneReader } from './zone.ts';
+
+/** This very machine. What cannot be read is logged once, and answered so that no chore is held for it. */
+export function systemMachine(host: Host, log: Log): Machine {
+  const system = host.os === 'mac' ? mac : linux;
+  const readZone = zoneReader(host.env);
+  const logged = new Set<string>();
+  let bootId: Promise<string> | undefined;
+
+  function instead<Answer>(what: string, answer: Answer): (error: unknown) => Answer {
+    return (error) => {
+      if (!logged.has(what)) log(`${what} cannot be read`, error);
+      logged.add(what);
+      return answer;
+    };
+  }
+
+  return {
+    cores: availableParallelism(),
+    load: () => loadavg()[1] ?? 0,
+    power: () => system.power().catch(instead('The state of the battery', NO_BATTERY)),
+    online: () => Promise.try(networkInterfaces).then(hasUsableInterface, instead('The state of the network', true)),
+    bootId() {
+      // Asked only once, because a second, different answer would pass for a restart of the machine.
+      bootId ??= system.bootId().catch(instead('The id of this boot', 'unknown'));
+      return bootId;
+    },
+    zone() {
+      try {
+        return readZone();
+      } catch (error) {
+        return instead('The time zone', processZone())(error);
+      }
+    },
+  };
+}
