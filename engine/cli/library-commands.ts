@@ -1,0 +1,92 @@
+import type { Command } from 'commander';
+import type { ChoreView } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
+import { COLOUR_WORDS } from '../words.ts';
+import { fullPath } from './arguments.ts';
+import { EXIT, type Session } from './session.ts';
+
+interface Shown {
+  name: string;
+  text: string;
+  may: string;
+  warnings: string[];
+}
+
+/** Shows the whole chore, then says whether the user agrees. If not, the command's answer has been printed. */
+async function agreed(session: Session, chore: Shown, verb: 'Install' | 'Promote', yes: boolean): Promise<boolean> {
+  const lines = chore.text.trimEnd().replaceAll('\t', '    ').split('\n');
+  session.tell([
+    // The margin keeps a line of the script from passing for Aromba's own words.
+    ...lines.map((line) => `| ${line}`),
+    '',
+    `${chore.name} may ${chore.may}`,
+    ...chore.warnings.map((warning) => `Warning: ${warning}`),
+  ]);
+  if (yes || (session.interactive && (await session.confirm(`${verb} it?`)))) return true;
+  const next = session.interactive ? '' : ` To ${verb.toLowerCase()} it, run this again with --yes.`;
+  session.print({ ok: false, ...chore }, [`Nothing was changed.${next}`]);
+  session.exitCode = session.interactive ? EXIT.failed : EXIT.waiting;
+  return false;
+}
+
+async function viewOf(session: Session, id: string): Promise<ChoreView> {
+  const chore = (await session.call('chores.list', {})).find((each) => each.id === id);
+  if (!chore) throw new Refusal(`There is no chore "${id}". To see them all: aromba list`);
+  return chore;
+}
+
+async function add(session: Session, from: string, yes: boolean): Promise<void> {
+  const fetched = await session.call('chores.fetch', { from });
+  if (!(await agreed(session, fetched, 'Install', yes))) return;
+  const { id, text, name } = fetched;
+  const file = await session.call('chores.install', { id, text });
+  session.print(await viewOf(session, id), [
+    `${name} is installed as ${session.path(file)}. It is switched off, and asks before each run.`,
+    `To see what it would do: aromba preview ${id}`,
+  ]);
+}
+
+async function promote(session: Session, id: string, yes: boolean): Promise<void> {
+  // The fingerprint is taken before the text, so that a change between the two is refused rather than promoted.
+  const { name, may, warnings, fingerprint, promoted } = await viewOf(session, id);
+  const text = await session.call('chores.script', { id });
+  // One that cannot be promoted goes straight to the engine, which says why.
+  if (promoted !== null && !(await agreed(session, { name, text, may, warnings }, 'Promote', yes))) return;
+  await session.call('chores.promote', { id, fingerprint });
+  const chore = await viewOf(session, id);
+  const colour = `${COLOUR_WORDS[chore.safety ?? 'red']}${chore.because ? `, because ${chore.because}` : ''}`;
+  session.print(chore, [`${name} is promoted, until its text changes. ${colour}.`]);
+}
+
+function pathOrAddress(text: string): string {
+  return /^[a-z][a-z0-9+.-]*:\/\//i.test(text) ? text : fullPath(text);
+}
+
+export function addLibraryCommands(program: Command, session: Session): void {
+  const group = program.command('chore').description('make, add, promote and remove chores');
+  group
+    .command('new <id>')
+    .description('start a chore of your own from a template')
+    .action(async (id: string) => {
+      const file = await session.call('chores.new', { id });
+      session.print({ id, file }, [`Made ${session.path(file)}.`, `Edit it, then try it: aromba preview ${id}`]);
+    });
+  group
+    .command('add')
+    .argument('<url|file>', 'an https address or a file', pathOrAddress)
+    .description("show someone else's chore, then install it")
+    .option('-y, --yes', 'install it without asking')
+    .action((from: string, options: { yes?: true }) => add(session, from, options.yes ?? false));
+  group
+    .command('promote <id>')
+    .description("show someone else's chore, then give it the colour that its header names")
+    .option('-y, --yes', 'promote it without asking')
+    .action((id: string, options: { yes?: true }) => promote(session, id, options.yes ?? false));
+  group
+    .command('remove <id>')
+    .description('take a chore out, and keep its file aside')
+    .action(async (id: string) => {
+      const { movedTo } = await session.call('chores.remove', { id });
+      session.print({ id, movedTo }, [`Removed ${id}. Its file is kept as ${session.path(movedTo)}.`]);
+    });
+}

@@ -1,0 +1,40 @@
+// What a chore must pass before it is written into the user's folders.
+import { join } from 'node:path';
+import type { Chore } from '../chore/chore.ts';
+import { type ChoreFile, located } from '../chore/file.ts';
+import { parseHeader } from '../chore/header.ts';
+import { resolveFile } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
+import { shorten, size, tilde } from '../words.ts';
+
+export const TEXT_BYTES = 1_000_000;
+
+/** The path for a new chore, if its id is a plain file name that no other chore has. */
+export function freePath(context: Context, id: string, source: 'community' | 'mine'): string {
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,59}$/u.test(id)) {
+    throw new Refusal(
+      `A chore's id is up to 60 letters, digits, "-", "_" and ".", starting with a letter or digit, not "${shorten(id, 80)}".`,
+    );
+  }
+  context.refreshChores();
+  // A Mac's drive does not tell letter cases apart.
+  const holder = context.catalog.all().find((file) => file.id.toLowerCase() === id.toLowerCase());
+  if (holder) {
+    const owner = holder.source === 'core' ? 'a core chore' : tilde(holder.path, context.host.home);
+    throw new Refusal(`The id "${id}" belongs to ${owner}. Choose another name for this one.`);
+  }
+  return join(context.host.folders.config, 'chores', source, `${id}.sh`);
+}
+
+/** Someone else's text as the chore that it would be once installed. */
+export function candidate(context: Context, id: string, text: string): { file: ChoreFile; chore: Chore } {
+  const path = freePath(context, id, 'community');
+  if (Buffer.byteLength(text) > TEXT_BYTES) throw new Refusal(`${id}.sh is over the limit of ${size(TEXT_BYTES)}.`);
+  if (text.includes('\0')) throw new Refusal(`${id}.sh is not a text file.`);
+  const file: ChoreFile = { id, path, source: 'community', text, ...parseHeader(text) };
+  const chore = resolveFile(context, file);
+  if (chore) return { file, chore };
+  const hint = /^\s*<(!doctype|html)/i.test(text) ? ['This is a web page. Use the address of the raw file.'] : [];
+  throw new Refusal([...located(path, file.problems), ...hint].join('\n'));
+}

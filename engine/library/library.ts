@@ -1,0 +1,66 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { loadChore, loadFile } from '../chore/load.ts';
+import { choreView } from '../chore/view.ts';
+import type { Context } from '../context.ts';
+import { causeOf, Refusal } from '../errors.ts';
+import { freeName, moveAnywhere } from '../files/move.ts';
+import { look } from '../files/paths.ts';
+import { sensitivePaths } from '../host/sensitive.ts';
+import { setChoices } from '../store/chores.ts';
+import { candidate, freePath } from './candidate.ts';
+import { template } from './template.ts';
+
+function create(context: Context, id: string, path: string, text: string): string {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, text, { flag: 'wx', mode: 0o600, flush: true });
+  } catch (error) {
+    throw new Refusal(`${path} cannot be written: ${causeOf(error)}.`, { cause: error });
+  }
+  // An earlier chore of this id may have gone while no engine was there to see it.
+  setChoices(context.db, id, { enabled: 'off', promoted: null, params: {}, checked: null, accepted: null });
+  context.refreshChores();
+  return path;
+}
+
+/** Returns the new file's path. */
+export function installChore(context: Context, { id, text }: { id: string; text: string }): string {
+  return create(context, id, candidate(context, id, text).file.path, text);
+}
+
+/** Returns the new file's path. */
+export function newChore(context: Context, id: string): string {
+  return create(context, id, freePath(context, id, 'mine'), template(id));
+}
+
+export function promoteChore(context: Context, { id, fingerprint }: { id: string; fingerprint: string }): void {
+  const file = loadFile(context, id);
+  const chore = loadChore(context, id);
+  if (choreView(context, file, sensitivePaths(context.host)).promoted === null) {
+    throw new Refusal(`Only a chore that someone else wrote can be promoted, and ${chore.header.name} is not one.`);
+  }
+  if (fingerprint !== chore.fingerprint) {
+    throw new Refusal(`${chore.header.name} has changed since you looked at it. Read it again, then promote it.`);
+  }
+  setChoices(context.db, id, { promoted: chore.textHash });
+  context.changed();
+}
+
+export function removeChore(context: Context, id: string): { movedTo: string } {
+  const { path, source, name = id } = loadFile(context, id);
+  if (source === 'core') throw new Refusal(`${name} is a core chore, which can be switched off but not removed.`);
+  if (context.active.find((live) => live.chore === id) !== undefined) {
+    throw new Refusal(`${name} is running. Cancel it or let it end, then remove it.`);
+  }
+  const folder = join(context.host.folders.config, 'removed');
+  const target = freeName(join(folder, basename(path)), '', (each) => look(each) !== undefined);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    moveAnywhere(path, target);
+  } catch (error) {
+    throw new Refusal(`${path} cannot be moved to ${folder}: ${causeOf(error)}.`, { cause: error });
+  }
+  context.refreshChores();
+  return { movedTo: target };
+}

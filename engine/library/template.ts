@@ -1,0 +1,30 @@
+import { capitalise } from '../words.ts';
+
+/** A chore that works as it stands and can change nothing. */
+export function template(id: string): string {
+  return `# ---
+# name: ${capitalise(id.replace(/[-_]+/g, ' '))}
+# about: Counts what lies in a folder. Change this file to make it yours.
+# verb: report             # sweep, fix, prepare, guard, watch, report or run
+# os: linux, mac
+# safety: green            # yellow if it changes your files, red if that cannot be undone
+# touches: nothing
+# needs: find
+# trigger: on-demand       # or night, daily, hourly, every:2h and more
+# params: folder=~
+# labels: folder=Folder
+# default: off
+# author: mine
+# ---
+set -euo pipefail
+
+# The script can write only where "touches" says. To clear files away, name their folder there,
+# add a line "writes: plan", and list them for Aromba to move:
+#   find "$P_folder" -mindepth 1 -maxdepth 1 -print0 | aromba-plan quarantine --idle-days 30
+
+items=$(find "$P_folder" -mindepth 1 -maxdepth 1 -print0 | tr -cd '\\0' | wc -c | tr -d ' ')
+
+echo "items=$items" >>"$AROMBA_RESULT"
+echo "Items in $P_folder: $items." >>"$AROMBA_RECEIPT"
+`;
+}
