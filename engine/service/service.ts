@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Service } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import { causeOf, Refusal } from '../errors.ts';
+import { replaceText } from '../files/text.ts';
+import { appRoot } from '../host/app.ts';
+import type { Host } from '../host/host.ts';
+import { launchd } from './launchd.ts';
+import { type Launch, MARK, type Manager } from './manager.ts';
+import { systemd } from './systemd.ts';
+
+type Parts = Pick<Context, 'host' | 'log' | 'changed'>;
+
+function managerOf(host: Host): Manager {
+  return host.os === 'mac' ? launchd(host) : systemd(host);
+}
+
+/** This very program, on the same folders. */
+function launchOf({ env, xdg }: Host): Launch {
+  const carried = Object.entries(xdg).filter(([name]) => env[name]);
+  if (env.AROMBA_HOME) carried.push(['AROMBA_HOME', resolve(env.AROMBA_HOME)]);
+  if (process.versions.electron) carried.push(['ELECTRON_RUN_AS_NODE', '1']);
+  const words = [join(appRoot, 'dist/cli.js'), 'serve', '--wait'];
+  return { program: process.execPath, words, env: Object.fromEntries(carried) };
+}
+
+/** The text of the service's file, if there is one. Someone else's file is refused. */
+function ownText(file: string): string | undefined {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+  if (text === undefined || text.includes(MARK)) return text;
+  throw new Refusal(`${file} was not written by Aromba, so it is left as it is.`);
+}
+
+export function serviceStatus({ host }: Pick<Context, 'host'>): Service {
+  const { file } = managerOf(host);
+  return { installed: existsSync(file), file };
+}
+
+export async function installService(context: Parts): Promise<Service> {
+  const manager = managerOf(context.host);
+  const { file } = manager;
+  const before = ownText(file);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    replaceText(file, await manager.describe(launchOf(context.host)));
+  } catch (error) {
+    throw new Refusal(`${file} cannot be written: ${causeOf(error)}.`, { cause: error });
+  }
+  try {
+    await manager.enable();
+  } catch (error) {
+    if (before === undefined) {
+      await manager.remove().catch((failure) => context.log('After a failed install of the service', failure));
+      rmSync(file, { force: true });
+    } else replaceText(file, before);
+    throw new Refusal(`The service was not installed: ${causeOf(error)}.`, { cause: error });
+  }
+  context.changed();
+  return serviceStatus(context);
+}
+
+export async function removeService(context: Parts): Promise<Service> {
+  const manager = managerOf(context.host);
+  if (ownText(manager.file) === undefined) return serviceStatus(context);
+  try {
+    await manager.remove();
+  } catch (error) {
+    throw new Refusal(`The service was not removed: ${causeOf(error)}.`, { cause: error });
+  }
+  context.changed();
+  return serviceStatus(context);
+}
