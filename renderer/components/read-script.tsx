@@ -1,7 +1,7 @@
-import { type ReactNode, useRef, useState } from 'react';
+import type { ReactNode } from 'react';
 import { printable, printableLines } from '../../engine/words.ts';
 import { useAnswer } from '../data/calls.ts';
-import { Button } from './button.tsx';
+import { DialogButton } from './dialog-button.tsx';
 import { Loaded } from './loaded.tsx';
 
 function Script({ id }: { id: string }): ReactNode {
@@ -21,29 +21,10 @@ function Script({ id }: { id: string }): ReactNode {
   );
 }
 
-// The browser's own dialog, because Radix's adds a <style> element, which the content security policy forbids.
 export function ReadScript({ id, name }: { id: string; name: string }): ReactNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const [open, setOpen] = useState(false);
-  const title = `The script of ${printable(name)}`;
-
-  function show(): void {
-    setOpen(true);
-    dialog.current?.showModal();
-  }
-
   return (
-    <>
-      <Button look="link" onClick={show}>
-        Read the script
-      </Button>
-      <dialog ref={dialog} aria-label={title} onClose={() => setOpen(false)}>
-        <div className="title-row">
-          <h2>{title}</h2>
-          <Button onClick={() => dialog.current?.close()}>Close</Button>
-        </div>
-        {open && <Script id={id} />}
-      </dialog>
-    </>
+    <DialogButton look="link" label="Read the script" title={`The script of ${printable(name)}`}>
+      {() => <Script id={id} />}
+    </DialogButton>
   );
 }

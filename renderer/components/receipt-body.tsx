@@ -10,11 +10,19 @@ import { Loaded } from './loaded.tsx';
 import { RunItems } from './run-items.tsx';
 import { RunTexts } from './run-texts.tsx';
 
-function circumstances({ origin, startedAt, endedAt }: Run, now: number): string {
+const STARTERS: Record<Run['origin'], string> = {
+  user: 'by you',
+  schedule: 'on schedule',
+  event: 'by an event',
+  after: 'by another chore',
+};
+
+function circumstances({ origin, startedAt, endedAt, queued, late }: Run, now: number): string {
+  if (queued) return 'It starts by itself as soon as it can.';
   const start = Date.parse(startedAt);
   const length = endedAt ? Date.parse(endedAt) - start : 0;
   const took = length >= SECOND ? `, and took ${span(length)}` : '';
-  return `Started ${origin === 'user' ? 'by you' : 'on schedule'} ${moment(start, now)}${took}.`;
+  return `Started ${late ? 'late' : STARTERS[origin]} ${moment(start, now)}${took}.`;
 }
 
 export function ReceiptBody({ run }: { run: Run }): ReactNode {
@@ -27,7 +35,7 @@ export function ReceiptBody({ run }: { run: Run }): ReactNode {
         <p className="muted">{circumstances(run, now)}</p>
       </div>
       {hasItems(run) && <RunItems run={run} />}
-      <Loaded query={detail}>{(shown) => <RunTexts run={shown} />}</Loaded>
+      {run.outcome !== 'running' && <Loaded query={detail}>{(shown) => <RunTexts run={shown} />}</Loaded>}
     </div>
   );
 }

@@ -1,70 +1,37 @@
-import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Moon } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { Run } from '../../engine/api/views.ts';
 import { clockTime, printable } from '../../engine/words.ts';
-import { useAction, useAnswer } from '../data/calls.ts';
-import { hasFailed, isUndone, summaryOf } from '../wording/runs.ts';
-import { Button } from './button.tsx';
-import { OutcomeIcon } from './outcome-icon.tsx';
-import { ReceiptBody } from './receipt-body.tsx';
-import { Refusal } from './refusal.tsx';
-import { RestoreOutcome } from './restore-outcome.tsx';
-import { RunProgress } from './run-progress.tsx';
-
-function Receipt({ run, time, retriable }: { run: Run; time: string; retriable: boolean }): ReactNode {
-  const [open, setOpen] = useState(false);
-  const undo = useAction('runs.undo');
-  const retry = useAction('chores.run');
-  const running = run.outcome === 'running';
-  return (
-    <li className="receipt" aria-label={printable(run.name)}>
-      <div className="receipt-head">
-        <button type="button" className="receipt-opener" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <OutcomeIcon run={run} />
-          <strong>{printable(run.name)}</strong>
-          <span className={isUndone(run) ? 'summary muted' : 'summary'}>{summaryOf(run)}</span>
-          <time dateTime={run.startedAt}>{time}</time>
-          <ChevronRight className="chevron" />
-        </button>
-        {run.totals.undoable > 0 && !running && (
-          <Button busy={undo.isPending} onClick={() => undo.mutate({ id: run.id })}>
-            {undo.isPending ? 'Undoing…' : 'Undo'}
-          </Button>
-        )}
-        {retriable && (
-          <Button busy={retry.isPending} onClick={() => retry.mutate({ id: run.chore })}>
-            Retry
-          </Button>
-        )}
-      </div>
-      <div className="receipt-more">
-        {running && <RunProgress run={run} />}
-        <RestoreOutcome action={undo} />
-        <Refusal error={retry.error} />
-        {open && <ReceiptBody run={run} />}
-      </div>
-    </li>
-  );
-}
+import { useAnswer } from '../data/calls.ts';
+import type { Entry } from '../data/nights.ts';
+import { hasFailed } from '../wording/runs.ts';
+import { Receipt } from './receipt.tsx';
 
 interface Props {
-  runs: Run[];
+  runs: Entry[];
   timeOf?(time: number): string;
 }
 
 export function ReceiptList({ runs, timeOf = clockTime }: Props): ReactNode {
   // Only a chore's newest run is worth another try: an older failure has been overtaken.
   const newest = new Set(useAnswer('chores.list', {}).data?.map((chore) => chore.lastRun?.id));
-  return (
-    <ul className="card rows">
-      {runs.map((run) => (
-        <Receipt
-          key={run.id}
-          run={run}
-          time={timeOf(Date.parse(run.startedAt))}
-          retriable={hasFailed(run) && newest.has(run.id)}
-        />
-      ))}
-    </ul>
-  );
+
+  function receipt(run: Run): ReactNode {
+    const time = timeOf(Date.parse(run.startedAt));
+    return <Receipt key={run.id} run={run} time={time} retriable={hasFailed(run) && newest.has(run.id)} />;
+  }
+
+  function night({ id, name, summary }: Run, parts: Run[]): ReactNode {
+    return (
+      <li key={id} className="night" aria-label={printable(name)}>
+        <p>
+          <Moon className="muted" />
+          {printable(summary)}
+        </p>
+        <ul className="rows">{parts.map(receipt)}</ul>
+      </li>
+    );
+  }
+
+  return <ul className="card rows">{runs.map((run) => (run.parts ? night(run, run.parts) : receipt(run)))}</ul>;
 }

@@ -1,12 +1,10 @@
-import { ListChecks, Pause, Play, ReceiptText, Sun } from 'lucide-react';
+import { ListChecks, ReceiptText, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../engine/api/views.ts';
 import { count, moment } from '../../engine/words.ts';
-import { useAction } from '../data/calls.ts';
 import { useNow } from '../data/now.ts';
-import { waitingFor } from '../wording/today.ts';
-import { Button } from './button.tsx';
-import { Refusal } from './refusal.tsx';
+import { pauseInWords, waitingFor } from '../wording/today.ts';
+import { PauseButton } from './pause-button.tsx';
 
 const SCREENS = [
   ['Today', Sun],
@@ -16,22 +14,18 @@ const SCREENS = [
 
 export type Screen = (typeof SCREENS)[number][0];
 
-function upcoming({ paused, next }: Status, now: number): string {
-  if (paused) return 'Paused\nNothing runs by itself';
+function upcoming(status: Status, now: number): string {
+  const { paused, next } = status;
+  if (paused) return pauseInWords(status, now).replace(' until', '\nuntil');
   return next ? `Next: ${moment(Date.parse(next.at), now)}\n${count(next.chores, 'chore')}` : 'Nothing is scheduled';
 }
 
 function Footer({ status }: { status: Status }): ReactNode {
   const now = useNow();
-  const change = useAction(status.paused ? 'resume' : 'pause');
   return (
     <footer>
       <p className="lines">{upcoming(status, now)}</p>
-      <Button busy={change.isPending} onClick={() => change.mutate({})}>
-        {status.paused ? <Play /> : <Pause />}
-        {status.paused ? 'Resume' : 'Pause'}
-      </Button>
-      <Refusal error={change.error} />
+      <PauseButton paused={status.paused} />
     </footer>
   );
 }

@@ -16,6 +16,8 @@ export function refresh(): Promise<void> {
 }
 
 export function followEngine(): void {
+  // A job's script or a crontab can be edited in another window without the engine hearing of it.
+  window.addEventListener('focus', refresh);
   let due = false;
   api.subscribe((change) => {
     if (change.kind !== 'state' || due) return;

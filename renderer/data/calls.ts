@@ -10,7 +10,14 @@ export function useAnswer<Name extends CallName>(name: Name, input: Input<Name>)
   return useQuery({ queryKey: [name, input], queryFn: () => api.call(name, input) });
 }
 
-/** A call that changes something. It stays pending until the screen shows the change, so it cannot be sent twice. */
-export function useAction<Name extends CallName>(name: Name): Action<Name> {
-  return useMutation({ mutationFn: (input: Input<Name>) => api.call(name, input), onSettled: refresh });
+/**
+ * A call that changes something. It stays pending until the screen shows the change, so it cannot be sent twice.
+ * `onSuccess` is called even if that change takes the caller off the screen.
+ */
+export function useAction<Name extends CallName>(name: Name, onSuccess?: (result: Output<Name>) => void): Action<Name> {
+  return useMutation({
+    mutationFn: (input: Input<Name>) => api.call(name, input),
+    onSuccess: (result) => onSuccess?.(result),
+    onSettled: refresh,
+  });
 }

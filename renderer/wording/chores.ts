@@ -1,6 +1,7 @@
 import type { ChoreView, Item, Run, Totals } from '../../engine/api/views.ts';
 import { capitalise, count, joinWords, printable, size } from '../../engine/words.ts';
 import { actedOn, hasFailed, isUndone } from './runs.ts';
+import { wantsTrust } from './trust.ts';
 
 export function isBroken(chore: ChoreView): boolean {
   return chore.problems.length > 0;
@@ -33,9 +34,10 @@ export function statusLine(chore: ChoreView): string {
   if (obstacle) return printable(obstacle.sentence);
   if (lastRun?.outcome === 'running') return 'Running…';
   if (lastRun?.outcome === 'awaiting-approval') return 'Waiting for your answer';
+  if (wantsTrust(chore)) return chore.trust === 'lapsed' ? 'Changed since you trusted it' : 'Not trusted yet';
   if (enabled && chore.needsAcceptance) return 'Waiting for you to see its preview';
   if (!enabled && preview && wouldTidy(chore)) return capitalise(figures(preview.totals, 'would move', 'would free'));
-  const [firstTrigger] = chore.when.split(', ');
+  const [firstTrigger] = chore.when.split(', or ');
   return [enabled || !chore.scheduled ? firstTrigger : 'Off', lastRun && lastTime(lastRun)].filter(Boolean).join(' · ');
 }
 

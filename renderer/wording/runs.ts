@@ -1,5 +1,5 @@
 import type { Run, Totals } from '../../engine/api/views.ts';
-import { count, printable } from '../../engine/words.ts';
+import { count, moment, printable } from '../../engine/words.ts';
 
 export function actedOn({ quarantine, move, delete: deleted }: Totals): number {
   return quarantine.count + move.count + deleted.count;
@@ -22,6 +22,26 @@ export function summaryOf(run: Run): string {
   const { restored } = run.totals;
   if (isUndone(run)) return `Undone. It had moved ${count(restored, 'item')}.`;
   return printable(run.summary) + (restored > 0 ? ` ${count(restored, 'item')} brought back since.` : '');
+}
+
+const EVENTS = new Map([
+  ['boot', 'when the machine came on'],
+  ['start', 'when Aromba opened'],
+  ['wake', 'when the machine woke'],
+  ['on-battery', 'when the machine went on battery'],
+  ['on-power', 'when the machine was plugged in'],
+  ['chore-failed', 'because a chore failed'],
+]);
+
+/** Why it ran when it did. Empty if it was simply asked for, or on time. */
+export function occasionOf({ late, queued, dueAt, dueThrough, event, origin }: Run, now: number): string {
+  if ((late || queued) && dueAt) {
+    const others = dueThrough && dueThrough !== dueAt ? `, and last ${moment(Date.parse(dueThrough), now)}` : '';
+    return `Was due ${moment(Date.parse(dueAt), now)}${others}`;
+  }
+  if (!event) return '';
+  if (origin === 'after') return `Started after ${printable(event)}`;
+  return `Started ${EVENTS.get(event) ?? `by the event ${printable(event)}`}`;
 }
 
 export function linesOf({ reason, receipt }: Run): string[] {

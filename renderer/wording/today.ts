@@ -1,5 +1,5 @@
 import type { ChoreView, Run, Status } from '../../engine/api/views.ts';
-import { count, joinWords, size } from '../../engine/words.ts';
+import { count, joinWords, moment, size } from '../../engine/words.ts';
 import { cannotRun } from './chores.ts';
 import { hasFailed, isUndone } from './runs.ts';
 
@@ -11,10 +11,14 @@ export function isNewcomer({ enabled, lastRun }: Status): boolean {
   return enabled === 0 && !lastRun;
 }
 
-export function headline(status: Status, faults: number, chores: ChoreView[]): string {
+export function pauseInWords({ pausedUntil }: Status, now: number): string {
+  return `Paused until ${pausedUntil ? moment(Date.parse(pausedUntil), now).replace(/^today at /, '') : 'you resume'}`;
+}
+
+export function headline(status: Status, faults: number, chores: ChoreView[], now: number): string {
   const needs = waitingFor(status) + faults;
   if (needs > 0) return needs === 1 ? 'One thing needs you' : `${needs} things need you`;
-  if (status.paused) return 'Paused';
+  if (status.paused) return pauseInWords(status, now);
   if (status.running.length > 0) return 'At work';
   if (isNewcomer(status)) return 'Welcome to Aromba';
   const failing = chores.some(({ enabled, lastRun }) => enabled && lastRun && hasFailed(lastRun));

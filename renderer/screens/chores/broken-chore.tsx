@@ -7,8 +7,14 @@ import { ReadScript } from '../../components/read-script.tsx';
 import { useStatus } from '../../data/status.ts';
 import { shownPath } from '../../wording/paths.ts';
 
-/** A script is fetched by id, so a file that shares its id could be shown the other one's text. */
-export function BrokenChore({ chore, ownsId }: { chore: ChoreView; ownsId: boolean }): ReactNode {
+interface Props {
+  chore: ChoreView;
+  ownsId: boolean;
+  removal: ReactNode;
+}
+
+/** A script is fetched and removed by id, so a file that shares its id could be mistaken for the other one. */
+export function BrokenChore({ chore, ownsId, removal }: Props): ReactNode {
   const { home } = useStatus();
   return (
     <section className="chore-detail" aria-label={printable(chore.name)}>
@@ -21,7 +27,12 @@ export function BrokenChore({ chore, ownsId }: { chore: ChoreView; ownsId: boole
       </Callout>
       <div className="actions">
         <code className="muted">{shownPath(chore.file, home)}</code>
-        {ownsId && <ReadScript id={chore.id} name={chore.name} />}
+        {ownsId && (
+          <div className="links">
+            <ReadScript id={chore.id} name={chore.name} />
+            {removal}
+          </div>
+        )}
       </div>
     </section>
   );

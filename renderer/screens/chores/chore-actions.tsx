@@ -12,6 +12,8 @@ interface Props {
   chore: ChoreView;
   preview: Preview;
   review: Review;
+  /** More links, after its own. */
+  children: ReactNode;
 }
 
 function promptFor({ obstacle }: ChoreView, label: string | undefined): string {
@@ -19,7 +21,7 @@ function promptFor({ obstacle }: ChoreView, label: string | undefined): string {
   return `It is not on yet. Look through the preview, then ${label ? `press “${label}”` : 'use the switch at the top'}.`;
 }
 
-export function ChoreActions({ chore, preview, review }: Props): ReactNode {
+export function ChoreActions({ chore, preview, review, children }: Props): ReactNode {
   const { id } = chore;
   const { consent, ticked } = preview;
   const prompted = review.prompted && !chore.enabled;
@@ -49,7 +51,7 @@ export function ChoreActions({ chore, preview, review }: Props): ReactNode {
         {preview.shown?.run.outcome === 'done' && (
           <>
             <Button
-              look={deletes ? 'danger' : idle ? 'plain' : 'accent'}
+              look={deletes ? 'danger' : idle || chore.trust ? 'plain' : 'accent'}
               busy={busy}
               onClick={() => run.mutate({ id, consent }, { onSuccess: review.endPrompt })}
             >
@@ -73,6 +75,7 @@ export function ChoreActions({ chore, preview, review }: Props): ReactNode {
             </Button>
           )}
           <ReadScript id={id} name={chore.name} />
+          {children}
         </div>
       </div>
       {unticked > 0 && <p className="hint">What you untick joins the keep list when you press one of these buttons.</p>}

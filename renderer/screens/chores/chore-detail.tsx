@@ -7,21 +7,32 @@ import { Lines } from '../../components/lines.tsx';
 import { Refusal } from '../../components/refusal.tsx';
 import { Toggle } from '../../components/toggle.tsx';
 import { useAction } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { TrustCard } from '../jobs/trust-card.tsx';
 import { ChoreActions } from './chore-actions.tsx';
 import { ChoreFacts } from './chore-facts.tsx';
 import { PreviewSection } from './preview-section.tsx';
+import { PromoteCard } from './promote-card.tsx';
 import { RecentRun } from './recent-run.tsx';
 import type { Review } from './review.ts';
 import { usePreview } from './use-preview.ts';
 
-export function ChoreDetail({ chore, review }: { chore: ChoreView; review: Review }): ReactNode {
+interface Props {
+  chore: ChoreView;
+  review: Review;
+  removal: ReactNode;
+}
+
+export function ChoreDetail({ chore, review, removal }: Props): ReactNode {
   const { id, lastRun, obstacle } = chore;
   const name = printable(chore.name);
   const preview = usePreview(chore, review);
   const flip = useAction(chore.enabled ? 'chores.disable' : 'chores.enable');
   // A run that was over before the chore was opened belongs in Receipts.
   const [earlierRun] = useState(lastRun?.endedAt ? lastRun.id : undefined);
-  const recentRun = lastRun?.id === earlierRun ? null : lastRun;
+  const { running, held } = useStatus();
+  const current = [...running, ...held].find((run) => run.chore === id && !run.dry);
+  const recentRun = current ?? (lastRun?.id === earlierRun ? null : lastRun);
 
   function change(on: boolean): void {
     if (on && preview.consent) flip.mutate({ id, consent: preview.consent }, { onSuccess: preview.accepted });
@@ -47,11 +58,15 @@ export function ChoreDetail({ chore, review }: { chore: ChoreView; review: Revie
         </Callout>
       )}
       {obstacle && <Callout tone={obstacle.kind === 'fault' ? 'red' : 'calm'}>{printable(obstacle.sentence)}</Callout>}
+      <TrustCard chore={chore} />
+      {chore.promoted === false && <PromoteCard chore={chore} />}
       {recentRun && <RecentRun key={recentRun.id} run={recentRun} />}
       {!obstacle && lastRun?.outcome !== 'running' && (
         <PreviewSection chore={chore} preview={preview} review={review} afterRun={recentRun !== null} />
       )}
-      <ChoreActions chore={chore} preview={preview} review={review} />
+      <ChoreActions chore={chore} preview={preview} review={review}>
+        {removal}
+      </ChoreActions>
     </section>
   );
 }

@@ -3,6 +3,8 @@ import type { ChoreView } from '../../../engine/api/views.ts';
 import { moment, printable } from '../../../engine/words.ts';
 import { Fact } from '../../components/fact.tsx';
 import { useNow } from '../../data/now.ts';
+import { wantsTrust } from '../../wording/trust.ts';
+import { ChangeSchedule } from '../schedule/change-schedule.tsx';
 import { ParamField } from './param-field.tsx';
 
 export function ChoreFacts({ chore }: { chore: ChoreView }): ReactNode {
@@ -13,11 +15,21 @@ export function ChoreFacts({ chore }: { chore: ChoreView }): ReactNode {
         <ParamField key={param.key} chore={chore.id} param={param} />
       ))}
       <Fact label="When">
-        {printable(chore.when)}
-        {chore.enabled && chore.next && <span className="muted"> · next {moment(Date.parse(chore.next), now)}</span>}
+        <div className="with-link">
+          <p>
+            {printable(chore.when)}
+            {chore.enabled && chore.next && (
+              <span className="muted"> · next {moment(Date.parse(chore.next), now)}</span>
+            )}
+          </p>
+          <ChangeSchedule chore={chore} />
+        </div>
       </Fact>
       <Fact label="May">{printable(chore.may)}</Fact>
-      {chore.safety === 'red' && chore.because && <Fact label="Asks because">{printable(chore.because)}.</Fact>}
+      {chore.trust === 'trusted' && <Fact label="Trusted">until its command, settings or script change.</Fact>}
+      {chore.safety === 'red' && chore.because && !wantsTrust(chore) && chore.promoted !== false && (
+        <Fact label="Asks because">{printable(chore.because)}.</Fact>
+      )}
     </dl>
   );
 }

@@ -10,7 +10,9 @@ import { shownPath } from '../../wording/paths.ts';
 import { BrokenChore } from './broken-chore.tsx';
 import { ChoreDetail } from './chore-detail.tsx';
 import { ChoreRow } from './chore-row.tsx';
+import { ChoresHead } from './chores-head.tsx';
 import { grouped, matching } from './groups.ts';
+import { RemoveChore } from './remove-chore.tsx';
 import { useReview } from './review.ts';
 
 interface Props {
@@ -23,9 +25,21 @@ export function Chores({ file, onSelect }: Props): ReactNode {
   const { choresFolder, home } = useStatus();
   const chores = useAnswer('chores.list', {});
   const [search, setSearch] = useState('');
+  const [removed, setRemoved] = useState<string>();
   const all = chores.data ?? [];
   const selected = all.find((chore) => chore.file === file) ?? grouped(all)[0]?.chores[0];
   const review = useReview(selected?.file);
+  const removal = selected && <RemoveChore chore={selected} onRemoved={setRemoved} />;
+
+  function select(chosen: string): void {
+    setRemoved(undefined);
+    onSelect(chosen);
+  }
+
+  function showAdded(added: string): void {
+    setSearch('');
+    select(added);
+  }
 
   function list(found: ChoreView[]): ReactNode {
     if (found.length === 0) return <p className="card empty">{search ? 'No chore matches.' : 'No chores yet.'}</p>;
@@ -33,13 +47,7 @@ export function Chores({ file, onSelect }: Props): ReactNode {
       <Section key={group.title} title={group.title}>
         <ul className="card rows">
           {group.chores.map((chore) => (
-            <ChoreRow
-              key={chore.file}
-              chore={chore}
-              selected={chore === selected}
-              review={review}
-              onSelect={onSelect}
-            />
+            <ChoreRow key={chore.file} chore={chore} selected={chore === selected} review={review} onSelect={select} />
           ))}
         </ul>
       </Section>
@@ -49,7 +57,7 @@ export function Chores({ file, onSelect }: Props): ReactNode {
   return (
     <div className="chores">
       <div className="chore-list">
-        <h1>Chores</h1>
+        <ChoresHead onAdded={showAdded} />
         <label className="search">
           <Search />
           <input
@@ -61,6 +69,11 @@ export function Chores({ file, onSelect }: Props): ReactNode {
             onChange={(event) => setSearch(event.target.value)}
           />
         </label>
+        {removed && (
+          <p className="hint" role="status">
+            {removed}
+          </p>
+        )}
         <Loaded query={chores}>{() => list(matching(all, search))}</Loaded>
         <p className="hint">
           Your own chores go in <code>{shownPath(choresFolder, home)}</code>
@@ -68,9 +81,13 @@ export function Chores({ file, onSelect }: Props): ReactNode {
       </div>
       {selected &&
         (isBroken(selected) ? (
-          <BrokenChore chore={selected} ownsId={!all.some((other) => other !== selected && other.id === selected.id)} />
+          <BrokenChore
+            chore={selected}
+            removal={removal}
+            ownsId={!all.some((other) => other !== selected && other.id === selected.id)}
+          />
         ) : (
-          <ChoreDetail key={selected.file} chore={selected} review={review} />
+          <ChoreDetail key={selected.file} chore={selected} review={review} removal={removal} />
         ))}
     </div>
   );

@@ -1,16 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { Param } from '../../../engine/api/views.ts';
 import { printable } from '../../../engine/words.ts';
-import { Button } from '../../components/button.tsx';
+import { ChooseFolder } from '../../components/choose-folder.tsx';
 import { Fact } from '../../components/fact.tsx';
 import { Refusal } from '../../components/refusal.tsx';
 import { useAction } from '../../data/calls.ts';
-import { useStatus } from '../../data/status.ts';
 
 export function ParamField({ chore, param }: { chore: string; param: Param }): ReactNode {
   const id = useId();
-  const { home } = useStatus();
   const set = useAction('chores.set');
   const [draft, setDraft] = useState<string>();
 
@@ -35,11 +32,6 @@ export function ParamField({ chore, param }: { chore: string; param: Param }): R
     if (key === 'Escape') discard();
   }
 
-  const choose = useMutation({
-    mutationFn: () => window.aromba.chooseFolder(param.value.replace(/^~(?=\/|$)|^$/, () => home)),
-    onSuccess: (folder) => save(folder ?? undefined),
-  });
-
   return (
     <Fact label={<label htmlFor={id}>{printable(param.label)}</label>}>
       <div className="param">
@@ -55,13 +47,9 @@ export function ParamField({ chore, param }: { chore: string; param: Param }): R
           onKeyDown={press}
         />
         {param.unit && <span>{printable(param.unit)}</span>}
-        {param.kind === 'path' && (
-          <Button busy={choose.isPending} onClick={() => choose.mutate()}>
-            Choose…
-          </Button>
-        )}
+        {param.kind === 'path' && <ChooseFolder start={param.value} onChoose={save} />}
       </div>
-      <Refusal error={set.error ?? choose.error} />
+      <Refusal error={set.error} />
     </Fact>
   );
 }

@@ -7,6 +7,7 @@ import { Loaded } from '../../components/loaded.tsx';
 import { ReceiptList } from '../../components/receipt-list.tsx';
 import { Section } from '../../components/section.tsx';
 import { api } from '../../data/api.ts';
+import { byNight } from '../../data/nights.ts';
 import { useNow } from '../../data/now.ts';
 import { useStatus } from '../../data/status.ts';
 
@@ -16,7 +17,7 @@ function Days({ runs }: { runs: Run[] }): ReactNode {
   const now = useNow();
   if (runs.length === 0) return <p className="card empty">No receipts yet. Every run leaves one here.</p>;
   // A run that waited for approval started later than its id suggests.
-  const newestFirst = runs.toSorted((a, b) => b.startedAt.localeCompare(a.startedAt));
+  const newestFirst = byNight(runs).toSorted((a, b) => b.startedAt.localeCompare(a.startedAt));
   return [...Map.groupBy(newestFirst, (run) => dayName(Date.parse(run.startedAt), now))].map(([day, ofDay]) => (
     <Section key={day} title={capitalise(day)}>
       <ReceiptList runs={ofDay} />

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Approval } from '../../../engine/api/views.ts';
 import { printable, printableLines, span, tilde } from '../../../engine/words.ts';
+import { ChangedLines } from '../../components/changed-lines.tsx';
 import { ColourChip } from '../../components/colour-chip.tsx';
 import { Fact } from '../../components/fact.tsx';
 import { Fold } from '../../components/fold.tsx';
@@ -15,6 +16,7 @@ import { useAnswer } from '../../data/calls.ts';
 import { useNow } from '../../data/now.ts';
 import { useStatus } from '../../data/status.ts';
 import { hasItems, previewLines } from '../../wording/runs.ts';
+import { TRUST_MEANS, wantsTrust } from '../../wording/trust.ts';
 
 /** The values are the approval's own, since those are what will run; only the labels come from the chore. */
 function Params({ approval }: { approval: Approval }): ReactNode {
@@ -53,7 +55,10 @@ export function ApprovalCard({ approval, error, children }: Props): ReactNode {
       <dl className="facts">
         <Params approval={approval} />
         <Fact label="May">{printable(approval.may)}</Fact>
-        <Fact label="Asks because">{printable(approval.because)}</Fact>
+        <Fact label="Asks because">
+          {printable(approval.because)}{' '}
+          {approval.trust === 'lapsed' && <ChangedLines id={approval.chore} name={approval.name} />}
+        </Fact>
         <Fact label="Preview">
           <Lines lines={previewLines(preview)} />
           {hasItems(preview) && (
@@ -69,6 +74,7 @@ export function ApprovalCard({ approval, error, children }: Props): ReactNode {
         {children}
         <ReadScript id={approval.chore} name={approval.name} />
       </div>
+      {wantsTrust(approval) && <p className="hint">{TRUST_MEANS} It also runs now.</p>}
       <Refusal error={error} />
     </article>
   );

@@ -1,51 +1,66 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Approval } from '../../../engine/api/views.ts';
 import { Button } from '../../components/button.tsx';
+import { EndFirstWeek } from '../../components/end-first-week.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Refusal } from '../../components/refusal.tsx';
-import { useAction, useAnswer } from '../../data/calls.ts';
+import { api } from '../../data/api.ts';
+import { refresh } from '../../data/cache.ts';
+import { useAnswer } from '../../data/calls.ts';
 import { useStatus } from '../../data/status.ts';
+import { FIRST_WEEK_ASKS, wantsTrust } from '../../wording/trust.ts';
 import { ApprovalCard } from './approval-card.tsx';
+
+interface Answer {
+  approval: Approval;
+  choice: 'once' | 'trust' | 'deny';
+}
+
+async function send({ approval: { id, chore, fingerprint }, choice }: Answer): Promise<void> {
+  if (choice === 'trust') await api.call('chores.trust', { id: chore, fingerprint });
+  await api.call(choice === 'deny' ? 'approvals.deny' : 'approvals.approve', { id });
+}
 
 // The answers live here and not in the card: a refusal often means that the approval has lapsed and its card is gone.
 export function Approvals(): ReactNode {
   const { firstWeekEnds } = useStatus();
   const approvals = useAnswer('approvals.list', {});
-  const approve = useAction('approvals.approve');
-  const deny = useAction('approvals.deny');
-  const endWeek = useAction('config.set');
-  const answer = approve.submittedAt > deny.submittedAt ? approve : deny;
-  const isListed = approvals.data?.some(({ id }) => id === answer.variables?.id);
+  const answer = useMutation({ mutationFn: send, onSettled: refresh });
+  const [weekEnded, setWeekEnded] = useState(false);
+  const answered = answer.variables?.approval.id;
+  const endWeek = firstWeekEnds && <EndFirstWeek onEnded={() => setWeekEnded(true)} />;
+
+  function card(approval: Approval): ReactNode {
+    const { id, cause, preview } = approval;
+    const button = (choice: Answer['choice'], label: string, look: 'plain' | 'accent' | 'danger'): ReactNode => (
+      <Button look={look} busy={answer.isPending} onClick={() => answer.mutate({ approval, choice })}>
+        {label}
+      </Button>
+    );
+    return (
+      <ApprovalCard key={id} approval={approval} error={answered === id ? answer.error : null}>
+        {button('once', 'Run once', preview.totals.delete.count > 0 ? 'danger' : 'accent')}
+        {wantsTrust(approval) && button('trust', 'Trust this version', 'plain')}
+        {button('deny', 'Not now', 'plain')}
+        {cause !== 'red' && endWeek}
+      </ApprovalCard>
+    );
+  }
+
   return (
     <>
-      {!isListed && <Refusal error={answer.error} />}
-      <Loaded query={approvals}>
-        {(all) =>
-          all.map((approval) => {
-            const { id, cause, preview } = approval;
-            return (
-              <ApprovalCard key={id} approval={approval} error={answer.variables?.id === id ? answer.error : null}>
-                <Button
-                  look={preview.totals.delete.count > 0 ? 'danger' : 'accent'}
-                  busy={answer.isPending}
-                  onClick={() => approve.mutate({ id })}
-                >
-                  Run once
-                </Button>
-                <Button busy={answer.isPending} onClick={() => deny.mutate({ id })}>
-                  Not now
-                </Button>
-                {firstWeekEnds && cause !== 'red' && (
-                  <Button busy={endWeek.isPending} onClick={() => endWeek.mutate({ key: 'first-week', value: 'off' })}>
-                    End the first week
-                  </Button>
-                )}
-              </ApprovalCard>
-            );
-          })
-        }
-      </Loaded>
-      <Refusal error={endWeek.error} />
-      {endWeek.isSuccess && Boolean(approvals.data?.length) && (
+      {!approvals.data?.some(({ id }) => id === answered) && <Refusal error={answer.error} />}
+      {answer.isSuccess && answer.variables.choice === 'trust' && endWeek && (
+        <div className="card suggestion">
+          <p role="status">
+            <strong className="success">Trusted.</strong> {FIRST_WEEK_ASKS}
+          </p>
+          {endWeek}
+        </div>
+      )}
+      <Loaded query={approvals}>{(all) => all.map(card)}</Loaded>
+      {weekEnded && Boolean(approvals.data?.length) && (
         <p className="success" role="status">
           The first week has ended. What has already asked still waits for your answer.
         </p>

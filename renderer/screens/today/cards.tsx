@@ -7,8 +7,11 @@ import { useAction } from '../../data/calls.ts';
 import { useNow } from '../../data/now.ts';
 
 export function NoticeCard({ notice }: { notice: Notice }): ReactNode {
+  const { id, chore } = notice;
   const now = useNow();
   const dismiss = useAction('notices.dismiss');
+  const run = useAction('chores.run');
+  const busy = run.isPending || dismiss.isPending;
   return (
     <article className="card padded" aria-label={printable(notice.title)}>
       <div className="title-row">
@@ -17,11 +20,16 @@ export function NoticeCard({ notice }: { notice: Notice }): ReactNode {
       </div>
       <p className="lines">{printableLines(notice.body)}</p>
       <div className="actions">
-        <Button busy={dismiss.isPending} onClick={() => dismiss.mutate({ id: notice.id })}>
+        {chore && (
+          <Button look="accent" busy={busy} onClick={() => run.mutate({ id: chore })}>
+            Run now
+          </Button>
+        )}
+        <Button busy={busy} onClick={() => dismiss.mutate({ id })}>
           Got it
         </Button>
       </div>
-      <Refusal error={dismiss.error} />
+      <Refusal error={run.error ?? dismiss.error} />
     </article>
   );
 }

@@ -4,6 +4,8 @@ import { Loaded } from '../../components/loaded.tsx';
 import { ReceiptList } from '../../components/receipt-list.tsx';
 import { Section } from '../../components/section.tsx';
 import { useAnswer } from '../../data/calls.ts';
+import { useLastDay } from '../../data/last-day.ts';
+import { byNight } from '../../data/nights.ts';
 import { useNow } from '../../data/now.ts';
 import { useStatus } from '../../data/status.ts';
 
@@ -11,8 +13,10 @@ const SHOWN = 6;
 
 export function Latest(): ReactNode {
   const now = useNow();
-  const { approvals, running } = useStatus();
+  const { approvals, running, held } = useStatus();
   const latest = useAnswer('runs.list', { limit: 100 });
+  // A frequent job soon pushes the night out of the latest hundred.
+  const night = useLastDay().data?.find((run) => run.parts);
 
   function timeOf(time: number): string {
     const day = dayName(time, now);
@@ -20,20 +24,29 @@ export function Latest(): ReactNode {
   }
 
   return (
-    <Loaded query={latest}>
-      {(runs) => {
-        const ended = runs.filter((run) => run.endedAt !== null).slice(0, SHOWN);
-        if (ended.length === 0 && approvals + running.length > 0) return null;
-        return (
-          <Section title="Latest receipts">
-            {ended.length > 0 ? (
-              <ReceiptList runs={ended} timeOf={timeOf} />
-            ) : (
-              <p className="card empty">No receipts yet. The first run will leave one here.</p>
-            )}
-          </Section>
-        );
-      }}
-    </Loaded>
+    <>
+      {night && (
+        <Section title="Last night's receipt">
+          <ReceiptList runs={[night]} />
+        </Section>
+      )}
+      <Loaded query={latest}>
+        {(runs) => {
+          const ended = byNight(runs)
+            .filter((run) => run.endedAt !== null && !run.queued && run.id !== night?.id)
+            .slice(0, SHOWN);
+          if (ended.length === 0 && (night || approvals + running.length + held.length > 0)) return null;
+          return (
+            <Section title="Latest receipts">
+              {ended.length > 0 ? (
+                <ReceiptList runs={ended} timeOf={timeOf} />
+              ) : (
+                <p className="card empty">No receipts yet. The first run will leave one here.</p>
+              )}
+            </Section>
+          );
+        }}
+      </Loaded>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { DAY, iso } from '../../../engine/time.ts';
+import { Callout } from '../../components/callout.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { ReceiptList } from '../../components/receipt-list.tsx';
 import { Refusal } from '../../components/refusal.tsx';
@@ -8,8 +8,10 @@ import { Section } from '../../components/section.tsx';
 import { api } from '../../data/api.ts';
 import { ON_REQUEST } from '../../data/cache.ts';
 import { useAnswer } from '../../data/calls.ts';
+import { useLastDay } from '../../data/last-day.ts';
+import { useNow } from '../../data/now.ts';
 import { useStatus } from '../../data/status.ts';
-import { headline, isNewcomer, lastDay } from '../../wording/today.ts';
+import { headline, isNewcomer, lastDay, pauseInWords } from '../../wording/today.ts';
 import { Approvals } from './approvals.tsx';
 import { CageFault, NoticeCard } from './cards.tsx';
 import { ChoreProblems } from './chore-problems.tsx';
@@ -17,11 +19,12 @@ import { Latest } from './latest.tsx';
 import { Suggestions } from './suggestions.tsx';
 
 function LastDay(): ReactNode {
-  const { data, error } = useQuery({
-    queryKey: ['runs.list', 'last day'],
-    queryFn: () => api.call('runs.list', { since: iso(Date.now() - DAY), limit: 10_000 }),
-  });
-  return error ? <Refusal error={error} /> : <p className="muted">{data ? lastDay(data) : '\u00a0'}</p>;
+  const { data, error } = useLastDay();
+  return error ? (
+    <Refusal error={error} />
+  ) : (
+    <p className="muted">{data ? lastDay(data.flatMap((run) => run.parts ?? run)) : '\u00a0'}</p>
+  );
 }
 
 export function Today({ onOpenChores }: { onOpenChores(file?: string): void }): ReactNode {
@@ -30,17 +33,21 @@ export function Today({ onOpenChores }: { onOpenChores(file?: string): void }): 
   const doctor = useQuery({ ...ON_REQUEST, queryKey: ['doctor'], queryFn: () => api.call('doctor', {}), gcTime: 0 });
   const faults = doctor.data?.filter((check) => check.name === 'Cage' && !check.ok) ?? [];
   const running = status.running.filter((run) => !run.dry);
+  const now = useNow();
+  const title = headline(status, faults.length, chores.data ?? [], now);
+  const pause = pauseInWords(status, now);
   const newcomer = isNewcomer(status);
   return (
     <div className="page">
       <header>
-        <h1>{headline(status, faults.length, chores.data ?? [])}</h1>
+        <h1>{title}</h1>
         {newcomer ? (
           <p className="muted">Nothing is switched on, and nothing changes until you say so.</p>
         ) : (
           <LastDay />
         )}
       </header>
+      {status.paused && title !== pause && <Callout tone="calm">{pause}. Nothing runs by itself.</Callout>}
       <Refusal error={doctor.error} />
       {faults.map((check) => (
         <CageFault key={check.detail} check={check} busy={doctor.isFetching} onCheck={() => doctor.refetch()} />
@@ -52,6 +59,11 @@ export function Today({ onOpenChores }: { onOpenChores(file?: string): void }): 
       {running.length > 0 && (
         <Section title="Running now">
           <ReceiptList runs={running} />
+        </Section>
+      )}
+      {status.held.length > 0 && (
+        <Section title="Waiting">
+          <ReceiptList runs={status.held} />
         </Section>
       )}
       <Loaded query={chores}>

@@ -1,0 +1,59 @@
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '../../engine/api/views.ts';
+import { printable } from '../../engine/words.ts';
+import { useAction } from '../data/calls.ts';
+import { useNow } from '../data/now.ts';
+import { isUndone, occasionOf, summaryOf } from '../wording/runs.ts';
+import { Button } from './button.tsx';
+import { LiveOutput } from './live-output.tsx';
+import { OutcomeIcon } from './outcome-icon.tsx';
+import { ReceiptBody } from './receipt-body.tsx';
+import { Refusal } from './refusal.tsx';
+import { RestoreOutcome } from './restore-outcome.tsx';
+import { RunProgress } from './run-progress.tsx';
+
+export function Receipt({ run, time, retriable }: { run: Run; time: string; retriable: boolean }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const undo = useAction('runs.undo');
+  const start = useAction('chores.run');
+  const occasion = occasionOf(run, useNow());
+  const running = run.outcome === 'running';
+  return (
+    <li className="receipt" aria-label={printable(run.name)}>
+      <div className="receipt-head">
+        <button type="button" className="receipt-opener" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <OutcomeIcon run={run} />
+          <strong>{printable(run.name)}</strong>
+          <span className="receipt-words">
+            <span className={isUndone(run) ? 'summary muted' : 'summary'}>{summaryOf(run)}</span>
+            {occasion && (
+              <span className="hint">
+                {run.late && <span className="chip yellow">Late</span>} {occasion}
+              </span>
+            )}
+          </span>
+          <time dateTime={run.startedAt}>{time}</time>
+          <ChevronRight className="chevron" />
+        </button>
+        {run.totals.undoable > 0 && !running && (
+          <Button busy={undo.isPending} onClick={() => undo.mutate({ id: run.id })}>
+            {undo.isPending ? 'Undoing…' : 'Undo'}
+          </Button>
+        )}
+        {(retriable || run.queued) && (
+          <Button busy={start.isPending} onClick={() => start.mutate({ id: run.chore })}>
+            {run.queued ? 'Run now' : 'Retry'}
+          </Button>
+        )}
+      </div>
+      <div className="receipt-more">
+        {running && <RunProgress run={run} />}
+        {running && <LiveOutput id={run.id} />}
+        <RestoreOutcome action={undo} />
+        <Refusal error={start.error} />
+        {open && <ReceiptBody run={run} />}
+      </div>
+    </li>
+  );
+}

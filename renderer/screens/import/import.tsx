@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { ImportKind, Status } from '../../../engine/api/views.ts';
+import { useStatus } from '../../data/status.ts';
+import { ServiceOffer } from './service-offer.tsx';
+import { Source } from './source.tsx';
+
+const KINDS: Record<Status['os'], ImportKind[]> = { linux: ['crontab', 'systemd'], mac: ['crontab', 'launchd'] };
+
+export function Import(): ReactNode {
+  const { os } = useStatus();
+  return (
+    <>
+      <div className="dialog-body">
+        <p className="muted">
+          The jobs that you tick become trusted and run without a cage, as they did before. Importing does not change
+          the originals.
+        </p>
+        {KINDS[os].map((kind) => (
+          <Source key={kind} kind={kind} />
+        ))}
+      </div>
+      <ServiceOffer />
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Service } from '../../../engine/api/views.ts';
+import { Button } from '../../components/button.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { useAction, useAnswer } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { shownPath } from '../../wording/paths.ts';
+
+function Offer({ service: { installed, file } }: { service: Service }): ReactNode {
+  const { home } = useStatus();
+  const change = useAction(installed ? 'service.remove' : 'service.install');
+  return (
+    <>
+      <div className="suggestion">
+        <div>
+          <p role="status">
+            <strong>Imported jobs need Aromba running.</strong> A background service{' '}
+            {installed ? 'now keeps' : 'can keep'} it running when you quit the app.
+          </p>
+          {installed && <code className="muted">{shownPath(file, home)}</code>}
+        </div>
+        <Button busy={change.isPending} onClick={() => change.mutate({})}>
+          {installed ? 'Remove the service' : 'Install the service'}
+        </Button>
+      </div>
+      <Refusal error={change.error} />
+    </>
+  );
+}
+
+/** Always shown: once its original is off, an imported job is no longer found, yet needs this most. */
+export function ServiceOffer(): ReactNode {
+  return (
+    <footer className="dialog-foot">
+      <Loaded query={useAnswer('service.status', {})}>{(service) => <Offer service={service} />}</Loaded>
+    </footer>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { Found, ImportKind } from '../../../engine/api/views.ts';
+import { Callout } from '../../components/callout.tsx';
+import { Lines } from '../../components/lines.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { Section } from '../../components/section.tsx';
+import { useAnswer } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { shownPath } from '../../wording/paths.ts';
+import { FoundJobs } from './found-jobs.tsx';
+import { Originals } from './originals.tsx';
+
+const TITLES: Record<ImportKind, string> = {
+  crontab: 'Your crontab',
+  systemd: 'Your systemd timers',
+  launchd: 'Your launch agents',
+};
+
+function Problems({ problems }: Pick<Found, 'problems'>): ReactNode {
+  const { home } = useStatus();
+  if (problems.length === 0) return null;
+  return (
+    <Callout tone="calm">
+      <strong>Cannot be carried over</strong>
+      <Lines
+        lines={problems.map(({ origin, line, message }) => `Line ${line} of ${shownPath(origin, home)}: ${message}`)}
+      />
+    </Callout>
+  );
+}
+
+export function Source({ kind }: { kind: ImportKind }): ReactNode {
+  return (
+    <Section title={TITLES[kind]}>
+      <Loaded query={useAnswer('import.find', { kind })}>
+        {({ jobs, problems }) => (
+          <>
+            <FoundJobs kind={kind} jobs={jobs} />
+            <Originals kind={kind} doubled={jobs.filter((job) => job.chore !== null && job.originalFires)} />
+            <Problems problems={problems} />
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

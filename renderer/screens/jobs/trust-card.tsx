@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import type { ChoreView } from '../../../engine/api/views.ts';
+import { Button } from '../../components/button.tsx';
+import { ChangedLines } from '../../components/changed-lines.tsx';
+import { EndFirstWeek } from '../../components/end-first-week.tsx';
+import { Refusal } from '../../components/refusal.tsx';
+import { rescueFocus } from '../../components/rescue-focus.ts';
+import { useAction } from '../../data/calls.ts';
+import { useStatus } from '../../data/status.ts';
+import { FIRST_WEEK_ASKS, TRUST_MEANS, wantsTrust } from '../../wording/trust.ts';
+
+function JustTrusted({ id }: { id: string }): ReactNode {
+  const { firstWeekEnds } = useStatus();
+  const test = useAction('chores.run');
+  if (test.isSuccess && !firstWeekEnds) return null;
+  return (
+    <section ref={rescueFocus} className="card padded" aria-label="Trust">
+      <p role="status">
+        <strong className="success">Trusted.</strong>{' '}
+        {!test.isSuccess && 'A preview only checks the command; a test runs it for real, once. '}
+        {firstWeekEnds && FIRST_WEEK_ASKS}
+      </p>
+      <div className="actions">
+        {!test.isSuccess && (
+          <Button look="accent" busy={test.isPending} onClick={() => test.mutate({ id, consent: 'yes' })}>
+            Test it now
+          </Button>
+        )}
+        {firstWeekEnds && <EndFirstWeek />}
+      </div>
+      <Refusal error={test.error} />
+    </section>
+  );
+}
+
+export function TrustCard({ chore }: { chore: ChoreView }): ReactNode {
+  const { id, name, fingerprint } = chore;
+  const trust = useAction('chores.trust');
+  if (!wantsTrust(chore)) return !trust.isIdle && <JustTrusted id={id} />;
+  const lapsed = chore.trust === 'lapsed';
+  return (
+    <section className="card padded" aria-label="Trust">
+      <p>
+        <strong>{lapsed ? 'It has changed since you trusted it.' : 'Not trusted yet.'}</strong> {TRUST_MEANS}
+      </p>
+      <div className="actions">
+        <Button look="accent" busy={trust.isPending} onClick={() => trust.mutate({ id, fingerprint })}>
+          {lapsed ? 'Trust this version' : 'Trust this job'}
+        </Button>
+        {lapsed && <ChangedLines id={id} name={name} />}
+      </div>
+      <Refusal error={trust.error} />
+    </section>
+  );
+}
