@@ -4,8 +4,11 @@ import type { Header } from './fields.ts';
 
 export type Params = Record<string, string>;
 
+/** A job's command, and what it is started with, reach it exactly as written. */
+const VERBATIM = /^(cmd$|shell$|stdin$|env_)/;
+
 export function looksLikePath(key: string, value: string): boolean {
-  return key !== 'cmd' && /^(\/|~$|~\/)/.test(value);
+  return !VERBATIM.test(key) && /^(\/|~$|~\/)/.test(value);
 }
 
 function resolveParam(key: string, value: string, host: Host): string {

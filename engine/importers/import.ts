@@ -1,0 +1,81 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Found, FoundJob } from '../api/views.ts';
+import { findChore } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { runsUnasked, trust } from '../gate/trust.ts';
+import { saveJob } from '../jobs/save.ts';
+import { scheduleOf } from '../schedule/describe.ts';
+import { getChoices, setChoices } from '../store/chores.ts';
+import { copyFinder, copyText, paramsOf } from './copy.ts';
+import type { Original, Reading } from './original.ts';
+import { type JobSource, jobsWithKeys, keyOf, readSource } from './source.ts';
+
+const NEXT_TIMES = 5;
+
+export interface ListedJob extends FoundJob {
+  /** Whether its own scheduler has it switched on. */
+  originalFires: boolean;
+}
+
+export interface Listing extends Found {
+  jobs: ListedJob[];
+}
+
+function foundIn(
+  context: Context,
+  reading: Reading,
+  { kind, from }: JobSource & { from?: string | undefined },
+): Listing {
+  const copyOf = copyFinder(context, kind);
+  const jobs = reading.jobs.map((job): ListedJob => {
+    const { origin, line, name, command, stdin, env, triggers } = job;
+    const { words, next } = scheduleOf(context, triggers, { from, count: NEXT_TIMES });
+    const copy = copyOf(job)?.file;
+    return {
+      ...{ key: keyOf(job), origin, line, name, command, stdin, env },
+      when: job.enabled ? words : `${words} (switched off in ${kind})`,
+      next: triggers.every((trigger) => trigger.kind === 'event') ? null : next,
+      originalFires: job.enabled,
+      chore: copy?.id ?? null,
+      copyRunsUnasked: copy?.header !== undefined && runsUnasked(context, copy.id),
+    };
+  });
+  const problems = reading.problems.toSorted((a, b) => a.origin.localeCompare(b.origin, 'en') || a.line - b.line);
+  return { jobs, problems };
+}
+
+export async function findJobs(context: Context, input: JobSource & { from?: string | undefined }): Promise<Listing> {
+  return foundIn(context, await readSource(context.host, input), input);
+}
+
+function keepsParams({ db }: Context, id: string, job: Original): boolean {
+  const params = paramsOf(job);
+  return Object.entries(getChoices(db, id).params).every(([key, value]) => params[key] === value);
+}
+
+export async function importJobs(
+  context: Context,
+  input: JobSource & { keys: string[]; trust: boolean },
+): Promise<Listing> {
+  const reading = await readSource(context.host, input);
+  const copyOf = copyFinder(context, input.kind);
+  // The files are all written before the catalog looks again, which keeps a long crontab quick.
+  const faithful = jobsWithKeys(reading, input.keys).flatMap((job) => {
+    const text = copyText(input.kind, job);
+    const earlier = copyOf(job)?.file;
+    if (earlier) return earlier.text === text && keepsParams(context, earlier.id, job) ? earlier.id : [];
+    const id = saveJob(context, text);
+    if (job.enabled) setChoices(context.db, id, { enabled: 'mine' });
+    return id;
+  });
+  context.refreshChores();
+  context.nudge();
+  // The user was shown the original. That says nothing for a copy that was edited, or whose trust has lapsed.
+  for (const id of input.trust ? faithful : []) {
+    const chore = findChore(context, id);
+    if (chore?.trust === 'none') trust(context, id, chore.fingerprint);
+    await setImmediate();
+  }
+  context.changed();
+  return foundIn(context, reading, input);
+}

@@ -1,0 +1,61 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { ImportKind } from '../api/views.ts';
+import type { Context } from '../context.ts';
+import { causeOf, Refusal } from '../errors.ts';
+import { makePrivate } from '../files/private-folder.ts';
+import { runsUnasked } from '../gate/trust.ts';
+import { iso } from '../time.ts';
+import { tilde } from '../words.ts';
+import { type Copy, copyFinder, versionOf } from './copy.ts';
+import type { Original, Reading } from './original.ts';
+import { type JobSource, jobsWithKeys, readSource } from './source.ts';
+
+function obstacle(context: Context, job: Original, copy: Copy | undefined): string | undefined {
+  if (!copy) return `"${job.name}" has not been imported.`;
+  const { id, header } = copy.file;
+  if (copy.version !== versionOf(job)) {
+    return `"${job.name}" has changed since it was imported as ${id}. Remove that copy and import it again.`;
+  }
+  if (header && runsUnasked(context, id)) return undefined;
+  return `The copy ${id} would not run unasked. It must be switched on and trusted, with the first week over and careful mode off.`;
+}
+
+/** Returns the backup's folder. */
+function backUp({ host, clock }: Context, kind: ImportKind, reading: Reading, jobs: Original[]): string {
+  const backups = join(host.folders.data, 'backups');
+  try {
+    makePrivate(backups);
+    const folder = mkdtempSync(join(backups, `${kind}-${iso(clock.now()).slice(0, 10)}-`));
+    for (const [name, bytes] of reading.files(jobs)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), bytes, { mode: 0o600, flush: true });
+    }
+    return folder;
+  } catch (error) {
+    throw new Refusal(`Nothing was switched off, since no backup could be made in ${backups}: ${causeOf(error)}.`, {
+      cause: error,
+    });
+  }
+}
+
+export async function retireOriginals(context: Context, input: JobSource & { keys: string[] }): Promise<string[]> {
+  const { home } = context.host;
+  const reading = await readSource(context.host, input);
+  const chosen = jobsWithKeys(reading, input.keys);
+  const copyOf = copyFinder(context, input.kind);
+  const obstacles = chosen.flatMap((job) => obstacle(context, job, copyOf(job)) ?? []);
+  if (obstacles.length > 0) throw new Refusal(['Nothing was switched off.', ...obstacles].join('\n'));
+
+  const sentences = chosen.map(({ name, origin, enabled, staysBecause }) => {
+    const original = `"${name}" in ${tilde(origin, home)}`;
+    if (!enabled) return `${original} was already off.`;
+    return staysBecause ? `Left ${original} as it is, since ${staysBecause}.` : `Switched off ${original}.`;
+  });
+  const retiring = chosen.filter((job) => job.enabled && !job.staysBecause);
+  if (retiring.length === 0) return sentences;
+  const backup = backUp(context, input.kind, reading, retiring);
+  await reading.switchOff(retiring);
+  context.changed();
+  return [...sentences, `The backup is in ${tilde(backup, home)}.`];
+}

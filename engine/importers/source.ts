@@ -1,0 +1,32 @@
+import type { ImportKind } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
+import type { Host } from '../host/host.ts';
+import { readCrontab } from './crontab.ts';
+import { readLaunchd } from './launchd.ts';
+import { digest, type Importer, type Original, type Reading } from './original.ts';
+import { readSystemd } from './systemd/systemd.ts';
+
+const IMPORTERS: Record<ImportKind, Importer> = { crontab: readCrontab, launchd: readLaunchd, systemd: readSystemd };
+
+export interface JobSource {
+  kind: ImportKind;
+  file?: string | undefined;
+}
+
+export function readSource(host: Host, { kind, file }: JobSource): Promise<Reading> {
+  return IMPORTERS[kind](host, file);
+}
+
+/** It covers the command and the schedule, so that a job which has changed since it was shown is not taken. */
+export function keyOf({ identity, command, stdin, triggers }: Original): string {
+  return digest(identity, command, stdin, triggers);
+}
+
+export function jobsWithKeys({ jobs }: Reading, keys: string[]): Original[] {
+  const present = new Set(jobs.map(keyOf));
+  if (!keys.every((key) => present.has(key))) {
+    throw new Refusal('Nothing was done, since a chosen job has changed or gone since it was listed. Look again.');
+  }
+  const chosen = new Set(keys);
+  return jobs.filter((job) => chosen.has(keyOf(job)));
+}
