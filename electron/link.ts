@@ -1,5 +1,6 @@
 import type { Api, Send } from '../engine/api/client.ts';
 import type { Change } from '../engine/api/views.ts';
+import { desktopOf } from '../engine/host/desktop.ts';
 import { type Reached, reachEngine } from '../engine/reach.ts';
 
 export interface Link {
@@ -23,7 +24,10 @@ export async function linkToEngine(onFailure: (error: unknown) => void): Promise
   const reach = async (): Promise<Reached> => {
     const reached = await reachEngine({ env: process.env, resident: true });
     reached.subscribe(emit);
-    if (reached.where === 'elsewhere') reached.closed.then(takeOver).catch(onFailure);
+    if (reached.where === 'elsewhere') {
+      reached.closed.then(takeOver).catch(onFailure);
+      await reached.send('desktop', { env: desktopOf(process.env) });
+    }
     return reached;
   };
   const takeOver = async (): Promise<void> => {

@@ -4,6 +4,11 @@ import type { Approval, ChoreView, Status } from '../engine/api/views.ts';
 import { printable, STATE_WORDS, shorten, tilde } from '../engine/words.ts';
 
 const LABEL_LENGTH = 90;
+const PAUSES = [
+  ['hour', 'For an hour'],
+  ['tomorrow', 'Until tomorrow'],
+  ['resumed', 'Until I resume'],
+] as const;
 const SEPARATOR: Entry = { type: 'separator' };
 
 export interface Situation {
@@ -53,6 +58,7 @@ export function trayMenu({ status, approvals, chores }: Situation, actions: Acti
     ...approvals.map((approval) => approvalEntry(approval, status, actions)),
     ...status.notices.map((notice) => ({ label: label(notice.title), click: open })),
     ...status.running.map((run) => ({ label: label(`${run.name} is running`), click: open })),
+    ...status.held.map((run) => ({ label: label(`${run.name}. ${run.summary}`), click: open })),
     SEPARATOR,
     lastRun ? { label: label(`${lastRun.name}: ${lastRun.summary}${undone}`), click: open } : words('No receipts yet'),
     SEPARATOR,
@@ -65,7 +71,12 @@ export function trayMenu({ status, approvals, chores }: Situation, actions: Acti
         click: () => call('chores.run', { id: chore.id }),
       })),
     },
-    { label: paused ? 'Resume' : 'Pause', click: () => call(paused ? 'resume' : 'pause', {}) },
+    paused
+      ? { label: 'Resume', click: () => call('resume', {}) }
+      : {
+          label: 'Pause',
+          submenu: PAUSES.map(([until, words]) => ({ label: words, click: () => call('pause', { until }) })),
+        },
     { label: 'Open Aromba', click: open },
     SEPARATOR,
     { label: 'Quit', click: quit },

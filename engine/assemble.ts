@@ -7,6 +7,7 @@ import { notifySend } from './attention/notify-send.ts';
 import { bubblewrap } from './cage/bubblewrap.ts';
 import type { Cage } from './cage/cage.ts';
 import { seatbelt } from './cage/seatbelt.ts';
+import { Calendar } from './calendar/calendar.ts';
 import { Catalog } from './chore/catalog.ts';
 import { type Clock, systemClock } from './clock.ts';
 import type { Context } from './context.ts';
@@ -15,6 +16,8 @@ import { coreChores } from './host/app.ts';
 import type { Env } from './host/folders.ts';
 import { findProgram, type Host } from './host/host.ts';
 import { openLog } from './host/log.ts';
+import type { Machine } from './machine/machine.ts';
+import { systemMachine } from './machine/system.ts';
 import { Active } from './run/active.ts';
 import { syncDue } from './schedule/due.ts';
 import { Scheduler } from './schedule/scheduler.ts';
@@ -27,6 +30,7 @@ export interface EngineOptions {
   /** A resident engine keeps the schedule and notifies. One that is open for a single command does neither. */
   resident: boolean;
   clock?: Clock;
+  machine?: Machine;
   cage?: Cage;
   notifier?: Notifier;
 }
@@ -54,6 +58,8 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
     ...{ host, db, log, clock: options.clock ?? systemClock, active: new Active() },
     cage:
       options.cage ?? (host.os === 'mac' ? seatbelt : bubblewrap(() => findProgram('bwrap', host), host.folders.state)),
+    machine: options.machine ?? systemMachine(host, log),
+    calendar: new Calendar(host, log),
     catalog: new Catalog(coreChores, host.folders.config, log),
     attention: { flush: () => attention.flush() },
     emit(change) {
@@ -72,9 +78,7 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
       syncDue(context);
       context.changed();
     },
-    wake() {
-      if (options.resident && !stopped) scheduler.start();
-    },
+    nudge: () => scheduler.nudge(),
   };
   const attention = new Attention(context, options.notifier ?? (options.resident ? desktopNotifier(host) : undefined));
   const scheduler = new Scheduler(context);

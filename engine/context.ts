@@ -1,9 +1,11 @@
 import type { Change } from './api/views.ts';
 import type { Cage } from './cage/cage.ts';
+import type { Calendar } from './calendar/calendar.ts';
 import type { Catalog } from './chore/catalog.ts';
 import type { Clock } from './clock.ts';
 import type { Host } from './host/host.ts';
 import type { Log } from './host/log.ts';
+import type { Machine } from './machine/machine.ts';
 import type { Active } from './run/active.ts';
 import type { Db } from './store/db.ts';
 
@@ -13,6 +15,8 @@ export interface Context {
   db: Db;
   clock: Clock;
   cage: Cage;
+  machine: Machine;
+  calendar: Calendar;
   catalog: Catalog;
   active: Active;
   attention: { flush(): Promise<void> };
@@ -22,6 +26,6 @@ export interface Context {
   changed(): void;
   /** Picks up any change to the chore files. */
   refreshChores(): void;
-  /** Looks at what is due now, without waiting for the next tick. */
-  wake(): void;
+  /** Starts what is in the queue and may now run, without waiting for the next tick. */
+  nudge(): void;
 }

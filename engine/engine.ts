@@ -83,17 +83,31 @@ export async function openEngine(options: EngineOptions): Promise<Engine | undef
 
     const send: Send = (name, input) => dispatch(context, name, input);
     const socket = await listen(apiSocket(folders), { send, subscribe, resident: options.resident }, context.log);
-    undo.push(socket.close, socket.answered, () => context.active.close(), stop);
+    undo.push(
+      socket.close,
+      socket.answered,
+      () => scheduler.settle(),
+      () => context.active.close(),
+      stop,
+    );
     if (options.resident) {
       const refresh = (): void => void Promise.try(context.refreshChores).catch((error) => explain(context, error));
       undo.push(watchFolders(() => context.catalog.folders, refresh, context.log));
       scheduler.start();
     }
-    const idle = async (): Promise<void> => {
+    const finish = async (): Promise<void> => {
       do await context.active.idle();
+      while (!(await scheduler.settle()) || context.active.runs.size > 0);
+    };
+    const idle = async (): Promise<void> => {
+      do await finish();
       while (await socket.commandsLeft());
     };
-    return { send, subscribe, tick: () => scheduler.tick(), wake: context.wake, idle, close };
+    const tick = (): Promise<void> => {
+      scheduler.tick();
+      return finish();
+    };
+    return { send, subscribe, tick, wake: () => scheduler.woke(), idle, close };
   } catch (error) {
     await close();
     throw error;

@@ -24,47 +24,62 @@ export function firstWeekEnds({ db, clock }: Context): number | null {
 
 export const inFirstWeek = (context: Context): boolean => firstWeekEnds(context) !== null;
 
+interface Setting {
+  get(context: Context): string;
+  set(context: Context, value: string): void | Promise<void>;
+}
+
+function onOff(key: string, get: (context: Context) => boolean, set: (context: Context, on: boolean) => void): Setting {
+  return {
+    get: (context) => (get(context) ? 'on' : 'off'),
+    set(context, value) {
+      const word = value.trim().toLowerCase();
+      if (!Object.hasOwn(SWITCH, word)) throw new Refusal(`${key} must be on or off, not "${value}".`);
+      set(context, SWITCH[word] === true);
+    },
+  };
+}
+
+export function setFirstWeek(context: Context, on: boolean): void {
+  setMeta(context.db, 'firstWeekEnds', on ? context.clock.now() + FIRST_WEEK : 0);
+  context.changed();
+}
+
 const SETTINGS = {
-  careful: {
-    get: ({ db }: Context): boolean => getMeta(db, 'careful') ?? false,
-    set: ({ db }: Context, on: boolean): void => setMeta(db, 'careful', on),
+  careful: onOff(
+    'careful',
+    ({ db }) => getMeta(db, 'careful') ?? false,
+    ({ db }, on) => setMeta(db, 'careful', on),
+  ),
+  'first-week': onOff('first-week', inFirstWeek, setFirstWeek),
+  calendar: {
+    get: ({ db }) => getMeta(db, 'calendar') ?? 'off',
+    set: async ({ db, calendar }, value) =>
+      setMeta(db, 'calendar', /^(off|none|)$/i.test(value) ? null : await calendar.checkSource(value)),
   },
-  'first-week': {
-    get: inFirstWeek,
-    set: ({ db, clock }: Context, on: boolean): void => setMeta(db, 'firstWeekEnds', on ? clock.now() + FIRST_WEEK : 0),
-  },
-};
+} satisfies Record<string, Setting>;
 
 type Key = keyof typeof SETTINGS;
 const KEYS = Object.keys(SETTINGS) as Key[];
 
 export function beginFirstWeek(context: Context): void {
-  if (getMeta(context.db, 'firstWeekEnds') === undefined) SETTINGS['first-week'].set(context, true);
-}
-
-export function getSettings(context: Context, only?: string): Partial<Record<Key, 'on' | 'off'>> {
-  return Object.fromEntries(
-    (only === undefined ? KEYS : [settingKey(only)]).map((key) => [key, SETTINGS[key].get(context) ? 'on' : 'off']),
-  );
+  if (getMeta(context.db, 'firstWeekEnds') === undefined) setFirstWeek(context, true);
 }
 
 function settingKey(text: string): Key {
   const key = KEYS.find((each) => each === text);
-  if (!key)
-    throw new Refusal(`There is no setting "${text}".${didYouMean(text, KEYS) || ` There are ${joinWords(KEYS)}.`}`);
-  return key;
+  if (key) return key;
+  throw new Refusal(`There is no setting "${text}".${didYouMean(text, KEYS) || ` There are ${joinWords(KEYS)}.`}`);
 }
 
-export function setSetting(context: Context, name: string, value: string): void {
-  const key = settingKey(name);
-  const word = value.trim().toLowerCase();
-  if (!Object.hasOwn(SWITCH, word)) throw new Refusal(`${key} must be on or off, not "${value}".`);
-  SETTINGS[key].set(context, SWITCH[word] === true);
-  context.changed();
+export function getSettings(context: Context, only?: string): Partial<Record<Key, string>> {
+  return Object.fromEntries(
+    (only === undefined ? KEYS : [settingKey(only)]).map((key) => [key, SETTINGS[key].get(context)]),
+  );
 }
 
-export function setPaused(context: Context, paused: boolean): void {
-  setMeta(context.db, 'paused', paused);
+export async function setSetting(context: Context, name: string, value: string): Promise<void> {
+  await SETTINGS[settingKey(name)].set(context, value);
   context.changed();
-  if (!paused) context.wake();
+  context.nudge();
 }

@@ -15,7 +15,7 @@ import { installChore, newChore, promoteChore, removeChore } from '../library/li
 import { emptyQuarantine, listQuarantine, restoreItems, undoRun } from '../quarantine/manage.ts';
 import { preview, scan } from '../run/preview.ts';
 import { listItems, listRuns, showRun } from '../run/receipts.ts';
-import { requestRun } from '../run/request.ts';
+import { cancelRun, requestRun } from '../run/request.ts';
 import { describeSchedule } from '../schedule/describe.ts';
 import { pause, resume } from '../schedule/pause.ts';
 import { installService, removeService, serviceStatus } from '../service/service.ts';
@@ -97,7 +97,7 @@ export const calls = {
   'chores.preview': call({ id: text }, (context, input) => preview(context, input.id)),
   /** Resolves as soon as the run exists. `quiet` says that the caller will put any question to the user itself. */
   'chores.run': call({ id: text, consent, quiet: z.boolean().default(false) }, (context, input) =>
-    requestRun(context, input.id, { origin: 'user', consent: input.consent, quiet: input.quiet }),
+    requestRun(context, input.id, input),
   ),
 
   /** Makes a `run` chore, switched on but not yet trusted, and returns its view. `timeout` is a duration or `none`. */
@@ -116,7 +116,7 @@ export const calls = {
   /** Changes nothing. */
   'import.find': call({ ...source, from: time.optional() }, findJobs),
   /** Imports these jobs, switched on and trusted. Returns what `import.find` then would. */
-  'import.add': call({ ...source, keys }, importJobs),
+  'import.add': call({ ...source, keys, trust: z.boolean().default(true) }, importJobs),
   /** Switches the originals off, after a backup, and returns sentences that say so. Each copy must run unasked. */
   'import.retire': call({ ...source, keys }, retireOriginals),
   'service.status': call({}, serviceStatus),
@@ -132,8 +132,8 @@ export const calls = {
   }),
   /** In order of id, largest items first. `after` is an item's id. */
   'runs.items': call({ id, ...page }, listItems),
-  /** Stops a run or a preview. */
-  'runs.cancel': call({ id }, (context, input) => context.active.cancel(input.id)),
+  /** Stops a run or a preview, or drops a held run. */
+  'runs.cancel': call({ id }, (context, input) => cancelRun(context, input.id)),
   'runs.undo': call({ id }, (context, input) => undoRun(context, input.id)),
 
   'approvals.list': call({}, listApprovals),

@@ -5,6 +5,8 @@ import type { Context } from '../context.ts';
 import { pendingApprovals } from '../gate/pending.ts';
 import { runRow, runView } from '../run/receipts.ts';
 import { soonestDue } from '../schedule/due.ts';
+import { pauseEnds } from '../schedule/pause.ts';
+import { queue } from '../schedule/queue.ts';
 import { firstWeekEnds } from '../settings.ts';
 import { getChoices } from '../store/chores.ts';
 import { IN_QUARANTINE } from '../store/items.ts';
@@ -15,7 +17,8 @@ import type { Status, Total } from './views.ts';
 
 export function status(context: Context): Status {
   const { db, host, catalog, active } = context;
-  const paused = getMeta(db, 'paused') ?? false;
+  const pausedUntil = pauseEnds(context);
+  const paused = pausedUntil !== undefined;
   const approvals = pendingApprovals(context).length;
   const notices = openNotices(context);
   const running = [...active.runs].filter(([, live]) => !live.dry).map(([id]) => runView(context, runRow(context, id)));
@@ -29,6 +32,9 @@ export function status(context: Context): Status {
   return {
     state: needsYou ? 'needs-you' : running.length > 0 ? 'working' : paused ? 'paused' : 'fine',
     paused,
+    pausedUntil: isoOrNull(pausedUntil ?? null),
+    held: queue(db).map(({ id }) => runView(context, runRow(context, id))),
+    os: host.os,
     careful: getMeta(db, 'careful') ?? false,
     firstWeekEnds: isoOrNull(firstWeekEnds(context)),
     approvals,

@@ -1,13 +1,15 @@
-import type { Approval } from '../api/views.ts';
+import type { Approval, Notice } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { messageOf } from '../errors.ts';
 import { explain } from '../explain.ts';
 import { approve, deny, listApprovals } from '../gate/approvals.ts';
-import { inFirstWeek, setSetting } from '../settings.ts';
+import { ANNOUNCE } from '../gate/pending.ts';
+import { requestRun } from '../run/request.ts';
+import { inFirstWeek, setFirstWeek } from '../settings.ts';
 import { MINUTE } from '../time.ts';
+import { BUTTONS, noticeNote, questionNote } from './notes.ts';
 import { addNotice, markDelivered, openNotices } from './notices.ts';
-import type { Answer, Note, Notifier, Shown } from './notifier.ts';
-import { BUTTONS, questionNote } from './question.ts';
+import type { Note, Notifier, Shown } from './notifier.ts';
 
 const RETRY_AFTER = 10 * MINUTE;
 
@@ -38,18 +40,20 @@ export class Attention {
     if (Math.abs(context.clock.now() - this.#failedAt) < RETRY_AFTER) return;
 
     const up = new Set([...this.#shown.values()].flat());
-    const unannounced = 'SELECT 1 FROM approvals WHERE id = ? AND announce AND announcedAt IS NULL';
-    const fresh = approvals.filter(({ id }) => !up.has(`approval ${id}`) && context.db.get(unannounced, id));
-    // Chores that are still previewing may be about to ask too, and all but red ones ask together.
+    const toAnnounce = (how: number): Approval[] => {
+      const sql = 'SELECT 1 FROM approvals WHERE id = ? AND announce = ? AND announcedAt IS NULL';
+      return approvals.filter(({ id }) => !up.has(`approval ${id}`) && context.db.get(sql, id, how));
+    };
+    // Chores that are still previewing may be about to ask too.
     const more = context.active.find((live) => live.dry) !== undefined;
-    const together = more ? [] : fresh.filter(({ cause }) => cause !== 'red');
-    const groups = [...fresh.filter(({ cause }) => cause === 'red').map((approval) => [approval]), together];
+    const groups = [
+      ...toAnnounce(ANNOUNCE.alone).map((approval) => [approval]),
+      more ? [] : toAnnounce(ANNOUNCE.together),
+    ];
     const notices = openNotices(context, 'undelivered').filter(({ id }) => !up.has(`notice ${id}`));
     await Promise.all([
       ...groups.filter((group) => group.length > 0).map((group) => this.#ask(group)),
-      ...notices.map(({ id, title, body }) =>
-        this.#show({ title, body: [body], buttons: [] }, [`notice ${id}`], () => markDelivered(context, id), []),
-      ),
+      notices.length > 0 && this.#tell(notices),
     ]);
   }
 
@@ -69,16 +73,33 @@ export class Attention {
     const record = (): void => {
       for (const { id } of approvals) db.run('UPDATE approvals SET announcedAt = ? WHERE id = ?', clock.now(), id);
     };
+    const keys = approvals.map(({ id }) => `approval ${id}`);
+    return this.#show(note, keys, record, (button) => this.#answer(button, approvals));
+  }
+
+  #tell(notices: Notice[]): Promise<void> {
+    const context = this.#context;
+    const record = (): void => {
+      for (const { id } of notices) markDelivered(context, id);
+    };
+    const runNow = (): void => {
+      for (const { chore } of notices) if (chore) this.#attempt(chore, () => requestRun(context, chore, {}));
+    };
     return this.#show(
-      note,
-      approvals.map(({ id }) => `approval ${id}`),
+      noticeNote(notices),
+      notices.map(({ id }) => `notice ${id}`),
       record,
-      approvals,
+      runNow,
     );
   }
 
-  async #show(note: Note, keys: string[], record: () => void, approvals: Approval[]): Promise<void> {
-    const shown = this.#notifier?.show(note, (answer) => this.#answer(answer, approvals));
+  async #show(note: Note, keys: string[], record: () => void, onButton: (button: string) => void): Promise<void> {
+    // Only a button acts. A click anywhere else opens the window.
+    const shown = this.#notifier?.show(note, (answer) => {
+      if (this.#closed) return;
+      if (answer === 'body' || answer.button === BUTTONS.review) this.#context.emit({ kind: 'open' });
+      else onButton(answer.button);
+    });
     if (!shown) return;
     this.#shown.set(shown, keys);
     try {
@@ -91,23 +112,23 @@ export class Attention {
     }
   }
 
-  /** Only a button approves. A click anywhere else opens the window. */
-  #answer(answer: Answer, approvals: Approval[]): void {
-    const context = this.#context;
-    if (this.#closed) return;
-    if (answer === 'body' || answer.button === BUTTONS.review) {
-      context.emit({ kind: 'open' });
-      return;
+  #attempt(name: string, action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      addNotice(this.#context, { title: `${name} did not start`, body: explain(this.#context, error) });
     }
+  }
+
+  #answer(button: string, approvals: Approval[]): void {
+    const context = this.#context;
     for (const { id, name } of approvals) {
-      try {
-        if (answer.button === BUTTONS.endFirstWeek) setSetting(context, 'first-week', 'off');
-        if (!listApprovals(context).some((approval) => approval.id === id)) continue;
-        if (answer.button === BUTTONS.deny) deny(context, id);
-        if (answer.button === BUTTONS.approve || answer.button === BUTTONS.endFirstWeek) approve(context, id);
-      } catch (error) {
-        addNotice(context, { title: `${name} did not start`, body: explain(context, error) });
-      }
+      this.#attempt(name, () => {
+        if (button === BUTTONS.endFirstWeek) setFirstWeek(context, false);
+        if (!listApprovals(context).some((approval) => approval.id === id)) return;
+        if (button === BUTTONS.deny) deny(context, id);
+        if (button === BUTTONS.approve || button === BUTTONS.endFirstWeek) approve(context, id);
+      });
     }
   }
 }

@@ -1,27 +1,54 @@
-// A notice is something that the user must be told. It stays on Today until they dismiss it.
+// A notice is something that the user must be told. It stays on Today until they dismiss it or it no longer holds.
 import type { Notice } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { steadyNow } from '../store/steady.ts';
-import { iso } from '../time.ts';
+import { DAY, iso } from '../time.ts';
 
-export function addNotice(context: Context, { title, body }: Pick<Notice, 'title' | 'body'>): number {
+type Topic = 'held' | 'failed' | 'off' | 'long' | 'broken' | 'night' | 'calendar';
+
+const OFFER_RUN_NOW: (Topic | null)[] = ['held', 'failed', 'off'];
+
+interface NewNotice extends Pick<Notice, 'title' | 'body'> {
+  /** A new notice replaces an older one of the same topic and chore. */
+  topic?: Topic;
+  chore?: string;
+  /** It shows on Today, with no notification of its own. */
+  quiet?: boolean;
+}
+
+interface Row extends Pick<Notice, 'id' | 'title' | 'body' | 'chore'> {
+  topic: Topic | null;
+  createdAt: number;
+  deliveredAt: number | null;
+}
+
+export function clearNotices(context: Context, chore: string | undefined, topics: Topic[]): void {
+  const sql =
+    'UPDATE notices SET dismissed = 1 WHERE NOT dismissed AND chore IS ? AND topic IN (SELECT value FROM json_each(?))';
+  if (context.db.run(sql, chore ?? null, JSON.stringify(topics))) context.changed();
+}
+
+export function addNotice(context: Context, { title, body, topic, chore, quiet }: NewNotice): number {
+  const now = context.clock.now();
+  if (topic) clearNotices(context, chore, [topic]);
   context.changed();
-  return context.db.insert(
-    'INSERT INTO notices (title, body, createdAt) VALUES (?, ?, ?)',
-    title,
-    body,
-    context.clock.now(),
-  );
+  const sql = 'INSERT INTO notices (title, body, topic, chore, createdAt, deliveredAt) VALUES (?, ?, ?, ?, ?, ?)';
+  return context.db.insert(sql, title, body, topic ?? null, chore ?? null, now, quiet ? now : null);
+}
+
+export function noticeOnceADay(context: Context, notice: NewNotice & { topic: Topic }): void {
+  const sql = 'SELECT 1 FROM notices WHERE topic = ? AND chore IS ? AND abs(? - createdAt) < ?';
+  if (!context.db.get(sql, notice.topic, notice.chore ?? null, context.clock.now(), DAY)) addNotice(context, notice);
 }
 
 export function openNotices({ db }: Context, which: 'all' | 'undelivered' = 'all'): Notice[] {
-  const rows = db.all<Omit<Notice, 'at'> & { createdAt: number; deliveredAt: number | null }>(
-    'SELECT id, title, body, createdAt, deliveredAt FROM notices WHERE NOT dismissed ORDER BY id',
-  );
-  return rows
+  return db
+    .all<Row>('SELECT * FROM notices WHERE NOT dismissed ORDER BY id')
     .filter((row) => which === 'all' || row.deliveredAt === null)
-    .map(({ id, title, body, createdAt }) => ({ id, title, body, at: iso(createdAt) }));
+    .map(({ id, title, body, createdAt, topic, chore }) => {
+      return { id, title, body, at: iso(createdAt), chore: OFFER_RUN_NOW.includes(topic) ? chore : null };
+    });
 }
 
 export function markDelivered({ db, clock }: Context, id: number): void {

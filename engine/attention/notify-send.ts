@@ -24,9 +24,8 @@ function notifySendArguments(note: Note, withButtons: boolean): string[] {
 }
 
 export function notifySend(host: Host): Notifier {
-  const options = { env: host.env, extendEnv: false, stdin: 'ignore', reject: false } as const;
-
   function show(note: Note, onAnswer: (answer: Answer) => void): Shown {
+    const options = { env: host.env, extendEnv: false, stdin: 'ignore', reject: false } as const;
     const { promise: delivered, resolve, reject } = Promise.withResolvers<void>();
     const program = findProgram('notify-send', host) ?? 'notify-send';
     // Its id shows that the desktop took the notification, and some versions hold that line back in a pipe.

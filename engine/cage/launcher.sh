@@ -24,6 +24,7 @@ read -r word <&3 && [ "$word" = go ] || exit 125
 } >/dev/null 2>&1 &
 guard=$!
 disown "$guard"
+echo "guard $guard" >&3
 
 "$BASH" "$script" 3<&-
 status=$?

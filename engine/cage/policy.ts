@@ -54,7 +54,16 @@ export function policyFor({ chore, host, dry, allowed, kept, runFolder }: Reques
   const named = Object.values(chore.params).filter((value) => value.startsWith('/') && lookIfAllowed(value));
   return {
     runFolder,
-    visible: [...new Set([host.home, ...Object.values(host.xdg), ...host.path.folders, ...chore.present, ...named])],
+    visible: [
+      ...new Set([
+        host.home,
+        ...Object.values(host.xdg),
+        ...host.path.folders,
+        ...chore.present,
+        ...named,
+        ...chore.scripts.map(({ path }) => path),
+      ]),
+    ],
     writable: outermost(wanted.filter((path) => !under(frozen)(path) && !under(hidden)(path))),
     kept: frozen.filter((path) => !under(hidden)(path)),
     hidden: hidden.map((path) => ({ path, isFolder: lookIfAllowed(path)?.isDirectory() === true })),

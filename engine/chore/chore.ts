@@ -1,14 +1,18 @@
 import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
+import type { Trust } from '../api/views.ts';
 import { causeOf, hasCode } from '../errors.ts';
 import { look } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import { type Colouring, colourOf } from '../gate/colour.ts';
 import { findProgram, type Host } from '../host/host.ts';
 import type { Sensitive } from '../host/sensitive.ts';
+import { parseTriggers, type Trigger } from '../schedule/trigger.ts';
+import type { Choices } from '../store/chores.ts';
 import { joinWords, tilde } from '../words.ts';
 import { allowances, type Header } from './fields.ts';
 import type { ChoreFile, Source } from './file.ts';
+import { type NamedScript, namedScripts } from './named-scripts.ts';
 import { type Params, resolveParams } from './params.ts';
 import { resolveTouches, type Touches } from './touches.ts';
 
@@ -32,6 +36,13 @@ export interface Chore extends Colouring {
   present: string[];
   /** Covers all that an approval or an accepted preview is bound to. */
   fingerprint: string;
+  /** Covers the text alone, which is what promotion is bound to. */
+  textHash: string;
+  triggers: Trigger[];
+  /** For a job, the scripts that its command names. */
+  scripts: NamedScript[];
+  trust: Trust | null;
+  promoted: boolean | null;
   obstacle: Obstacle | undefined;
 }
 
@@ -61,17 +72,56 @@ function obstacleFor(header: Header, touches: Touches, present: string[], host: 
   return unfit(`${joinWords(names)} ${names.length === 1 ? 'does' : 'do'} not exist.`);
 }
 
-export function resolveChore(file: ChoreFile, header: Header, chosen: Params, host: Host, sensitive: Sensitive): Chore {
+export function triggersOf(header: Header, choices: Choices): Trigger[] {
+  return choices.trigger === null ? header.trigger : parseTriggers(choices.trigger);
+}
+
+const hash = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+export function resolveChore(
+  file: ChoreFile,
+  header: Header,
+  choices: Choices,
+  host: Host,
+  sensitive: Sensitive,
+): Chore {
   const { id, source, text, hasScript } = file;
-  const params = resolveParams(header, chosen, host);
+  const params = resolveParams(header, choices.params, host);
   const touches = resolveTouches(header, params, host);
   const present = touches.paths.filter((path) => reach(path) === 'present');
+  const scripts = header.verb === 'run' ? namedScripts(params, host) : [];
+  const textHash = hash(text);
+  const fingerprint = hash([source, textHash, params, touches.named, scripts]);
+
+  const foreign = source === 'community' || source === 'skill' || header.author === 'community';
+  const promoted = foreign && header.author !== 'assistant' ? choices.promoted === textHash : null;
+  const trustable = header.verb === 'run' && !foreign && header.author !== 'assistant';
+  const trust = !trustable
+    ? null
+    : choices.trusted === null
+      ? 'none'
+      : choices.trusted === fingerprint
+        ? 'trusted'
+        : 'lapsed';
+  const touched = [...touches.named, ...touches.paths];
   return {
-    ...{ id, source, text, hasScript, header, params, touches, present },
-    ...colourOf({ header, source, touched: [...touches.named, ...touches.paths], home: host.home, sensitive }),
-    fingerprint: createHash('sha256')
-      .update(JSON.stringify([source, text, params, touches.named]))
-      .digest('hex'),
+    ...{
+      id,
+      source,
+      text,
+      hasScript,
+      header,
+      params,
+      touches,
+      present,
+      scripts,
+      textHash,
+      fingerprint,
+      promoted,
+      trust,
+    },
+    ...colourOf({ header, source, trust, promoted, touched, home: host.home, sensitive }),
+    triggers: triggersOf(header, choices),
     obstacle: obstacleFor(header, touches, present, host),
   };
 }

@@ -11,7 +11,7 @@ export function resolveFile(
   file: ChoreFile,
   sensitive: Sensitive = sensitivePaths(host),
 ): Chore | undefined {
-  return file.header && resolveChore(file, file.header, getChoices(db, file.id).params, host, sensitive);
+  return file.header && resolveChore(file, file.header, getChoices(db, file.id), host, sensitive);
 }
 
 /** A valid chore, as the catalog last saw it. */

@@ -1,4 +1,5 @@
 import type { ChoreView } from '../api/views.ts';
+import { clearNotices } from '../attention/notices.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { canonical, within } from '../files/paths.ts';
@@ -7,6 +8,8 @@ import { coreChores } from '../host/app.ts';
 import { sensitivePaths } from '../host/sensitive.ts';
 import { preview } from '../run/preview.ts';
 import { syncDue } from '../schedule/due.ts';
+import { clearFailures } from '../schedule/failure.ts';
+import { parseTriggers, triggersText } from '../schedule/trigger.ts';
 import { getChoices, setChoices } from '../store/chores.ts';
 import { joinWords } from '../words.ts';
 import { readChoreFile } from './file.ts';
@@ -62,6 +65,14 @@ export function setParams(context: Context, id: string, changes: Params): void {
   context.changed();
 }
 
+export function setTrigger(context: Context, id: string, trigger: string | null): void {
+  loadChore(context, id);
+  setChoices(context.db, id, { trigger: trigger === null ? null : triggersText(parseTriggers(trigger)) });
+  syncDue(context);
+  context.changed();
+  context.nudge();
+}
+
 export async function setEnabled(context: Context, id: string, enabled: boolean, consent?: Consent): Promise<void> {
   if (enabled) {
     const unseen = consent === 'yes' ? await preview(context, id) : undefined;
@@ -72,6 +83,9 @@ export async function setEnabled(context: Context, id: string, enabled: boolean,
   }
   const { source } = loadFile(context, id);
   setChoices(context.db, id, { enabled: enabled ? source : 'off' });
+  clearFailures(context, id);
+  clearNotices(context, id, ['off', 'held', 'broken']);
   syncDue(context);
   context.changed();
+  context.nudge();
 }

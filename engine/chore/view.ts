@@ -3,7 +3,7 @@ import type { Context } from '../context.ts';
 import type { Sensitive } from '../host/sensitive.ts';
 import { runView } from '../run/receipts.ts';
 import { nextDue } from '../schedule/due.ts';
-import { nextTime, triggersInWords } from '../schedule/trigger.ts';
+import { triggersInWords, triggersText } from '../schedule/trigger.ts';
 import { getChoices } from '../store/chores.ts';
 import { newestRun } from '../store/runs.ts';
 import { isoOrNull } from '../time.ts';
@@ -25,7 +25,7 @@ function paramsOf({ header, params }: Chore, home: string): Param[] {
 }
 
 export function choreView(context: Context, file: ChoreFile, sensitive: Sensitive): ChoreView {
-  const { db, host, clock } = context;
+  const { db, host } = context;
   const { id, source, path } = file;
   const chore = resolveFile(context, file, sensitive);
   const choices = getChoices(db, id);
@@ -52,8 +52,12 @@ export function choreView(context: Context, file: ChoreFile, sensitive: Sensitiv
     because: chore?.because ?? null,
     obstacle: chore?.obstacle ?? null,
     params: chore ? paramsOf(chore, host.home) : [],
-    when: chore ? triggersInWords(chore.header.trigger) : '',
-    scheduled: chore?.header.trigger.some((trigger) => nextTime(trigger, clock.now()) !== null) ?? false,
+    when: chore ? triggersInWords(chore.triggers) : '',
+    trigger: chore ? triggersText(chore.triggers) : '',
+    overridden: choices.trigger !== null,
+    trust: chore?.trust ?? null,
+    promoted: chore?.promoted ?? null,
+    scheduled: chore?.triggers.some(({ kind }) => kind !== 'on-demand') ?? false,
     may: chore ? mayInWords(chore, host.home) : '',
     writesItself: chore ? writesItself(chore) : false,
     fingerprint: chore?.fingerprint ?? '',

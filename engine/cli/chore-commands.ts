@@ -79,11 +79,17 @@ export function addChoreCommands(program: Command, session: Session): void {
   program
     .command('set <id>')
     .argument('<key=value...>', 'the params to change', pair)
-    .description("change a chore's params")
+    .description("change a chore's params, or its triggers with trigger=…")
     .action(async (id: string, params: Record<string, string>) => {
-      await session.call('chores.set', { id, params });
+      // The triggers are set like a param, unless the chore has one of that name.
+      const { trigger, ...others } = params;
+      const isParam = trigger === undefined || (await viewOf(session, id))?.params.some(({ key }) => key === 'trigger');
+      if (!isParam && !/^(default)?$/.test(trigger)) await session.call('when', { trigger });
+      await session.call('chores.set', { id, params: isParam ? params : others });
+      if (!isParam)
+        await session.call('chores.schedule', { id, trigger: /^(default)?$/.test(trigger) ? null : trigger });
       const chore = await viewOf(session, id);
-      const rows = (chore?.params ?? []).map(({ key, value }) => [key, value]);
+      const rows = [...(chore?.params ?? []).map(({ key, value }) => [key, value]), ['trigger', chore?.trigger ?? '']];
       session.print(chore, [
         `${chore?.name} now has:`,
         ...table(rows, '  '),

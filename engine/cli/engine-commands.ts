@@ -1,19 +1,19 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { Status } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
 import { reachEngine } from '../reach.ts';
 import { count, STATE_WORDS, size } from '../words.ts';
-import { number } from './arguments.ts';
+import { fullPath, number } from './arguments.ts';
 import { table, when } from './format.ts';
 import { EXIT, type Session } from './session.ts';
 
-async function serve(session: Session): Promise<void> {
+async function serve(session: Session, wait: boolean): Promise<void> {
   const stopped = new Promise((resolve) =>
     process.once('SIGINT', resolve).once('SIGTERM', resolve).once('SIGHUP', resolve),
   );
   let engine = await reachEngine({ env: process.env, resident: true });
-  while (engine.where === 'elsewhere' && !engine.resident) {
-    await engine.closed;
+  while (engine.where === 'elsewhere' && (wait || !engine.resident)) {
+    if (await Promise.race([engine.closed, stopped])) return engine.close();
     engine = await reachEngine({ env: process.env, resident: true });
   }
   if (engine.where === 'elsewhere') {
@@ -22,7 +22,7 @@ async function serve(session: Session): Promise<void> {
   }
   session.print({ serving: true, pid: process.pid }, ['Aromba is running, with no window. Ctrl-C stops it.']);
   await stopped;
-  await engine.close();
+  return engine.close();
 }
 
 function statusLines(status: Status, resident: boolean): string[] {
@@ -32,9 +32,10 @@ function statusLines(status: Status, resident: boolean): string[] {
       'App',
       resident ? 'running' : 'not running, so nothing runs on a schedule. Start it with "aromba" or "aromba serve".',
     ],
-    status.paused && ['Paused', 'until "aromba resume"'],
+    status.paused && ['Paused', status.pausedUntil ? `until ${when(status.pausedUntil)}` : 'until "aromba resume"'],
     ['Chores', `${status.enabled} switched on${next ? `; next ${when(next.at)}` : ''}`],
     status.approvals > 0 && ['Waiting', `${count(status.approvals, 'approval')}; see "aromba approvals"`],
+    ...status.held.map((run) => ['Held', `${run.name}. ${run.summary} To run it now: aromba run ${run.chore}`]),
     ...status.running.map((run) => ['Running', `${run.name}, as run ${run.id}`]),
     lastRun && ['Last run', `${lastRun.name}: ${lastRun.summary}`],
     ['Quarantine', `${count(quarantine.count, 'item')} (${size(quarantine.bytes)})`],
@@ -47,7 +48,7 @@ function statusLines(status: Status, resident: boolean): string[] {
   const notices = status.notices.flatMap(({ id, title, body }) => [
     '',
     title,
-    body,
+    ...body.split('\n'),
     `Once you have read this: aromba dismiss ${id}`,
   ]);
   return [STATE_WORDS[status.state], ...table(rows, '  '), ...notices];
@@ -67,7 +68,8 @@ function addConfig(group: Command, session: Session): void {
     .command('set <key> <value>')
     .description('change a setting')
     .action(async (key: string, value: string) => {
-      await session.call('config.set', { key, value });
+      const isFile = key === 'calendar' && !/^(\w+:\/\/|(off|none|)$)/i.test(value);
+      await session.call('config.set', { key, value: isFile ? fullPath(value) : value });
       await show(key);
     });
 }
@@ -76,7 +78,8 @@ export function addEngineCommands(program: Command, session: Session): void {
   program
     .command('serve')
     .description('run the engine with no window')
-    .action(() => serve(session));
+    .option('--wait', 'if Aromba is running, take over when it ends')
+    .action((options: { wait?: true }) => serve(session, options.wait ?? false));
   program
     .command('status')
     .description('say how things stand')
@@ -95,10 +98,14 @@ export function addEngineCommands(program: Command, session: Session): void {
     });
   program
     .command('pause')
-    .description('start no scheduled chore until resumed')
-    .action(async () => {
-      await session.call('pause', {});
-      session.print({ paused: true }, ['Paused. No chore starts by itself until "aromba resume".']);
+    .addArgument(new Argument('[until]', 'for how long').choices(['hour', 'tomorrow', 'resumed']).default('resumed'))
+    .description('start no chore by itself for an hour, until tomorrow, or until resumed')
+    .action(async (until: 'hour' | 'tomorrow' | 'resumed') => {
+      await session.call('pause', { until });
+      const { pausedUntil } = await session.call('status', {});
+      session.print({ paused: true, pausedUntil }, [
+        `Paused. No chore starts by itself until ${pausedUntil ? when(pausedUntil) : '"aromba resume"'}.`,
+      ]);
     });
   program
     .command('resume')
@@ -107,7 +114,7 @@ export function addEngineCommands(program: Command, session: Session): void {
       await session.call('resume', {});
       session.print({ paused: false }, ['Resumed.']);
     });
-  addConfig(program.command('config').description('get or set a setting: careful, first-week'), session);
+  addConfig(program.command('config').description('get or set a setting: careful, first-week, calendar'), session);
   program
     .command('doctor')
     .description('check that this machine has what Aromba needs')

@@ -1,4 +1,4 @@
-import type { Approval, Item, Run, RunDetail } from '../api/views.ts';
+import type { Approval, Difference, Item, Run, RunDetail } from '../api/views.ts';
 import { COLOUR_WORDS, moment, size, span } from '../words.ts';
 import type { Session } from './session.ts';
 
@@ -66,6 +66,7 @@ export function runLines(session: Session, { run, items }: Full<RunDetail>, list
       : [];
   return [
     heading,
+    ...(run.late && run.dueAt ? [`  Late: it was due ${when(run.dueAt)}.`] : []),
     ...said.map((line) => `  ${line}`),
     ...table(rows, '    '),
     ...(listItems || run.outcome !== 'done' ? block('Output', run.output) : []),
@@ -88,4 +89,11 @@ export function approvalLines(approval: Approval): string[] {
     `Approval ${approval.id}: ${approval.name} wants to run (${COLOUR_WORDS[approval.safety]})`,
     ...table(rows, '  '),
   ];
+}
+
+export function differenceLines(differences: Difference[]): string[] {
+  return differences.flatMap(({ name, lines }) => [
+    `  Changed since you trusted it: ${name}`,
+    ...lines.map((line) => `    ${line}`),
+  ]);
 }

@@ -9,6 +9,7 @@ import { addLibraryCommands } from './library-commands.ts';
 import { addRunCommands, scan } from './run-commands.ts';
 import { addServiceCommands } from './service-commands.ts';
 import { EXIT, Session } from './session.ts';
+import { addTrustCommands } from './trust-commands.ts';
 
 const session = new Session();
 const program = new Command('aromba')
@@ -22,6 +23,7 @@ for (const add of [
   addRunCommands,
   addChoreCommands,
   addJobCommands,
+  addTrustCommands,
   addLibraryCommands,
   addFileCommands,
   addEngineCommands,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Approval, RunDetail } from '../api/views.ts';
 import { messageOf } from '../errors.ts';
 import { number, since } from './arguments.ts';
-import { approvalLines, runJson, runLines, table, when, withItems } from './format.ts';
+import { approvalLines, differenceLines, runJson, runLines, table, when, withItems } from './format.ts';
 import { EXIT, type Session } from './session.ts';
 
 const RECEIPTS_SHOWN = 50;
@@ -28,10 +28,14 @@ async function follow(session: Session, id: number): Promise<RunDetail> {
 
 async function questionLines(session: Session, approval: Approval): Promise<string[]> {
   const preview = await withItems(session, await session.call('runs.show', { id: approval.preview.id }));
-  return [...runLines(session, preview, true), ...approvalLines(approval)];
+  return [
+    ...runLines(session, preview, true),
+    ...approvalLines(approval),
+    ...differenceLines(await session.call('chores.difference', { id: approval.chore })),
+  ];
 }
 
-async function run(session: Session, id: string, yes: boolean): Promise<void> {
+export async function run(session: Session, id: string, yes: boolean): Promise<void> {
   const started = await session.call('chores.run', {
     id,
     consent: yes ? 'yes' : undefined,
@@ -77,7 +81,12 @@ async function receipts(session: Session, from: string | undefined): Promise<voi
   const runs = from ? await session.all(page) : await page();
   const undone = (each: (typeof runs)[number]): string =>
     each.totals.restored > 0 && each.totals.undoable === 0 ? ' Undone.' : '';
-  const rows = runs.map((each) => [String(each.id), when(each.startedAt), each.name, each.summary + undone(each)]);
+  const rows = runs.map((each) => [
+    String(each.id),
+    when(each.startedAt),
+    each.name,
+    (each.late ? 'Late. ' : '') + each.summary + undone(each),
+  ]);
   const value = session.json
     ? await Promise.all(runs.map(async (each) => runJson(await withItems(session, each))))
     : [];

@@ -22,7 +22,15 @@ export function listApprovals(context: Context): Approval[] {
     const chore = findChore(context, row.chore);
     if (!chore) return [];
     return {
-      ...{ id, chore: chore.id, name: chore.header.name, safety: chore.colour, params: chore.params },
+      ...{
+        id,
+        chore: chore.id,
+        name: chore.header.name,
+        safety: chore.colour,
+        params: chore.params,
+        trust: chore.trust,
+        fingerprint: chore.fingerprint,
+      },
       ...{ may: mayInWords(chore, context.host.home), writesItself: writesItself(chore), cause, because },
       ...{ expires: iso(row.askedAt + APPROVAL_LIFE), run, preview: runView(context, runRow(context, row.preview)) },
     };
@@ -48,7 +56,7 @@ export function approve(context: Context, id: number): Run {
   db.together(() => {
     const claimed = db.run(`UPDATE approvals SET state = 'used' WHERE id = ? AND state = 'pending'`, id);
     if (!claimed) throw new Refusal(`Approval ${id} ${LAPSED.used}.`);
-    resumeRun(db, approval.run, chore.present, clock.now());
+    resumeRun(db, approval.run, chore, clock.now());
   });
   return launch(context, approval.run, chore, { origin: 'user', approved: true, preview: approval.preview });
 }

@@ -1,3 +1,4 @@
+import type { Trust } from '../api/views.ts';
 import { allowances, type Colour, type Header } from '../chore/fields.ts';
 import type { Source } from '../chore/file.ts';
 import { within } from '../files/paths.ts';
@@ -13,6 +14,8 @@ export interface Colouring {
 interface Facts {
   header: Header;
   source: Source;
+  trust: Trust | null;
+  promoted: boolean | null;
   touched: readonly string[];
   home: string;
   sensitive: Sensitive;
@@ -35,9 +38,10 @@ function sensitiveTouch({ touched, home, sensitive }: Facts): string | undefined
 }
 
 function whyRed(facts: Facts): string | undefined {
-  const { header, source } = facts;
+  const { header } = facts;
   if (header.author === 'assistant') return 'the assistant wrote it';
-  if (source === 'community' || source === 'skill' || header.author === 'community') return 'someone else wrote it';
+  if (facts.promoted === false) return 'someone else wrote it';
+  if (facts.trust === 'lapsed') return 'it has changed since you trusted it';
   if (header.verb === 'run') return 'it runs a job that you have not trusted';
   if (header.safety === 'red') return 'what it does may not be undoable';
   return sensitiveTouch(facts);
@@ -46,6 +50,7 @@ function whyRed(facts: Facts): string | undefined {
 /** The colour that the gate goes by: the header's, or a stricter one. */
 export function colourOf(facts: Facts): Colouring {
   const { header, source, touched } = facts;
+  if (facts.trust === 'trusted') return { colour: 'green', because: undefined };
   const because = whyRed(facts);
   if (because) return { colour: 'red', because };
   const writes = header.verb !== 'watch' && (touched.length > 0 || allowances(header).includes('home'));

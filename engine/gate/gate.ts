@@ -1,4 +1,5 @@
 import type { Chore } from '../chore/chore.ts';
+import { type Conditions, reasonToHold } from './holds.ts';
 
 export type Origin = 'user' | 'schedule' | 'event' | 'after';
 
@@ -8,6 +9,8 @@ export interface GateFacts {
   origin: Origin;
   enabled: boolean;
   paused: boolean;
+  /** Absent for a run that the machine's state cannot hold. */
+  conditions: Conditions | undefined;
   careful: boolean;
   firstWeek: boolean;
   /** This content, with these params, has passed its pair of dry runs. */
@@ -47,7 +50,9 @@ export function gate(facts: GateFacts): Decision {
   const { obstacle } = facts.chore;
   if (obstacle) return { kind: obstacle.kind === 'unfit' ? 'skip' : 'refuse', sentence: obstacle.sentence };
   if (facts.origin !== 'user' && !facts.enabled) return { kind: 'skip', sentence: 'It is switched off.' };
-  if (facts.origin !== 'user' && facts.paused) return { kind: 'hold', sentence: 'Waited: Aromba was paused.' };
+  if (facts.origin !== 'user' && facts.paused) return { kind: 'hold', sentence: 'Waiting: Aromba is paused.' };
+  const hold = facts.conditions && reasonToHold(facts.conditions);
+  if (hold) return { kind: 'hold', sentence: `Waiting: ${hold}` };
   const ask = facts.approved ? undefined : question(facts);
   return ask ?? { kind: facts.checked ? 'run' : 'check' };
 }

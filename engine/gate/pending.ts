@@ -10,6 +10,9 @@ export const APPROVAL_LIFE = DAY;
 /** A chore that asks by itself again within this time waits in the tray, with no second notification. */
 const QUIET_AFTER_ASKING = 20 * HOUR;
 
+/** Whether, and how, a question gets a notification. */
+export const ANNOUNCE = { never: 0, alone: 1, together: 2, withNight: 3 };
+
 export interface ApprovalRow {
   id: number;
   run: number;
@@ -31,19 +34,24 @@ interface Question {
   question: Decision & { kind: 'ask' };
   origin: Origin;
   quiet: boolean;
+  night: boolean;
 }
 
-export function addApproval({ db, clock }: Context, { run, chore, preview, question, origin, quiet }: Question): void {
+export function addApproval(
+  { db, clock }: Context,
+  { run, chore, preview, question, origin, quiet, night }: Question,
+): void {
   const recent = db.get(
     'SELECT 1 FROM approvals WHERE chore = ? AND announcedAt > ?',
     chore.id,
     clock.now() - QUIET_AFTER_ASKING,
   );
+  const usual = question.cause === 'red' ? ANNOUNCE.alone : ANNOUNCE.together;
   db.run(
     `INSERT INTO approvals (run, preview, chore, fingerprint, cause, because, state, askedAt, announce)
      VALUES (?, ?, ?, ?, ?, ?, 'pending', ?, ?)`,
     ...[run, preview, chore.id, chore.fingerprint, question.cause, question.sentence, clock.now()],
-    Number(!quiet && (origin === 'user' || !recent)),
+    quiet || (origin !== 'user' && recent) ? ANNOUNCE.never : night ? ANNOUNCE.withNight : usual,
   );
 }
 
@@ -68,8 +76,11 @@ export function hasExpired(time: number, now: number): boolean {
 }
 
 /** The questions that can still be answered. Any that has lapsed is closed on the way. */
-export function pendingApprovals(context: Context): ApprovalRow[] {
-  const rows = context.db.all<ApprovalRow>(`SELECT * FROM approvals WHERE state = 'pending' ORDER BY id`);
+export function pendingApprovals(context: Context, chore?: string): ApprovalRow[] {
+  const rows = context.db.all<ApprovalRow>(
+    `SELECT * FROM approvals WHERE state = 'pending' AND chore = coalesce(?, chore) ORDER BY id`,
+    chore ?? null,
+  );
   if (rows.length > 0) context.refreshChores();
   return rows.filter((row) => {
     if (hasExpired(row.askedAt, context.clock.now())) {

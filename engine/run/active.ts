@@ -1,12 +1,22 @@
 import type { Progress } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
+import type { Output } from './output.ts';
 
 export interface Live {
   chore: string;
   dry: boolean;
-
+  /** A catch-up, which runs at low priority. */
+  late: boolean;
+  /** Set if the load guard may pause it. It is paused while `since` is set. These times, and `startedAt`, are uptime. */
+  guard: { since: number | undefined; pausedFor: number; pauses: number } | undefined;
+  startedAt: number;
+  /** How long it has run, without sleep and pauses. */
+  awake: number;
+  /** It has no time limit, and has not been reported for taking long. */
+  unlimited: boolean;
   controller: AbortController;
   progress: Progress;
+  output: Output | undefined;
   ended: Promise<void>;
 }
 
@@ -18,6 +28,10 @@ export class Active {
   readonly runs = new Map<number, Live>();
   #turn: Promise<unknown> = Promise.resolve();
   #closing = false;
+
+  get closing(): boolean {
+    return this.#closing;
+  }
 
   find(wanted: (live: Live) => boolean): number | undefined {
     return [...this.runs].find(([, live]) => wanted(live))?.[0];

@@ -9,7 +9,7 @@ import type { Execution } from './script.ts';
 
 const JOB_LINES = 5;
 
-function lastLines(output: string, lines: number): string[] {
+export function lastLines(output: string, lines: number): string[] {
   const all = output.split('\n').map((line) => line.trim());
   return all
     .filter(Boolean)

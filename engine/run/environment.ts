@@ -1,17 +1,10 @@
 import type { Chore } from '../chore/chore.ts';
+import { desktopOf } from '../host/desktop.ts';
 import type { Host } from '../host/host.ts';
 import type { Result } from '../store/runs.ts';
 
 /** The system limits the size of an environment, so results past this are not handed on. */
 const PREVIOUS_BYTES = 100_000;
-const DESKTOP = [
-  'SSH_AUTH_SOCK',
-  'DBUS_SESSION_BUS_ADDRESS',
-  'DISPLAY',
-  'WAYLAND_DISPLAY',
-  'XAUTHORITY',
-  'XDG_RUNTIME_DIR',
-];
 
 interface Setting {
   chore: Chore;
@@ -20,6 +13,7 @@ interface Setting {
   caged: boolean;
   /** The run's folder as the script sees it. */
   inside: string;
+  event: string;
   previous: Result;
 }
 
@@ -35,12 +29,10 @@ function previousVariables(previous: Result): [string, string][] {
 }
 
 /** All that a script gets. Nothing else of the engine's own environment reaches it. */
-export function environmentFor({ chore, host, dry, caged, inside, previous }: Setting): Record<string, string> {
-  const inherited = ['TZ', ...(caged ? [] : DESKTOP)].flatMap((name) =>
-    host.env[name] ? [[name, host.env[name]]] : [],
-  );
+export function environmentFor({ chore, host, dry, caged, inside, event, previous }: Setting): Record<string, string> {
   return {
-    ...Object.fromEntries(inherited),
+    ...(caged ? {} : desktopOf(host.env)),
+    ...(host.env.TZ ? { TZ: host.env.TZ } : {}),
     ...Object.fromEntries(previousVariables(previous)),
     ...Object.fromEntries(Object.entries(chore.params).map(([key, value]) => [`P_${key}`, value])),
     ...host.xdg,
@@ -55,6 +47,6 @@ export function environmentFor({ chore, host, dry, caged, inside, previous }: Se
     AROMBA_REPORT: `${inside}/out/report`,
     AROMBA_QUARANTINE: `${inside}/quarantine`,
     AROMBA_ANSWERS: `${inside}/answers`,
-    AROMBA_EVENT: '',
+    AROMBA_EVENT: event,
   };
 }

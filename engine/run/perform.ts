@@ -12,12 +12,10 @@ import { type Ending, getRun, totalsOf } from '../store/runs.ts';
 import { keptPaths } from '../warden/keep-list.ts';
 import { planFiles } from '../warden/plan.ts';
 import type { PlanJob, Verdict } from '../warden/warden.ts';
-import { inWorker, type Supervision } from '../worker/in-worker.ts';
+import { inWorker } from '../worker/in-worker.ts';
 import { endingOf, outcomeOf } from './ending.ts';
 import { makeRunFolder, type RunFolder } from './run-folder.ts';
-import { type Execution, runScript, type Start } from './script.ts';
-
-export type Job = Start & Supervision;
+import { type Execution, type Job, runScript } from './script.ts';
 
 const outOf = (execution: Execution): string => join(execution.folder.path, 'out');
 

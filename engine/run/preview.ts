@@ -32,9 +32,9 @@ export function startPreview(context: Context, chore: Chore, origin: Origin, app
   prune(context, id);
   // Until the user has agreed, a red chore from elsewhere must not get the network or the keys just by being looked at.
   const allowed = approved || chore.source === 'core' || chore.colour !== 'red' ? allowances(chore.header) : [];
-  track(context, run, chore, true, async (supervision): Promise<Ending> => {
+  track(context, run, chore, { dry: true }, async (reins): Promise<Ending> => {
     if (obstacle) return { outcome: obstacle.kind === 'unfit' ? 'skipped' : 'failed', reason: obstacle.sentence };
-    const ending = await performDryPair(context, { run, chore, dry: true, allowed, ...supervision });
+    const ending = await performDryPair(context, { run, chore, dry: true, allowed, event: '', ...reins });
     if (ending.outcome === 'done') setChoices(db, id, { checked: fingerprint });
     return ending;
   });

@@ -40,21 +40,42 @@ async function allProcesses(): Promise<Process[]> {
   return rows.map(([pid, parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
 }
 
-/** Ends a process group and all that descends from it. They are stopped first, so that none can fork away. */
+/** Stops a process group and all that descends from it, until no more are found, so that none can fork away. */
+async function stopTree(leader: number, stopped: Set<number>, spare?: number): Promise<void> {
+  for (let known = -1; known < stopped.size; ) {
+    known = stopped.size;
+    for (const { pid, parent, group } of await allProcesses()) {
+      if (pid === spare || stopped.has(pid) || (group !== leader && !stopped.has(parent) && !stopped.has(group)))
+        continue;
+      stopped.add(pid);
+      signal(pid, 'SIGSTOP');
+    }
+  }
+}
+
 export async function killTree(leader: number): Promise<void> {
   const found = new Set<number>();
   try {
-    for (let known = -1; known < found.size; ) {
-      known = found.size;
-      for (const { pid, parent, group } of await allProcesses()) {
-        if (found.has(pid) || (group !== leader && !found.has(parent) && !found.has(group))) continue;
-        found.add(pid);
-        signal(pid, 'SIGSTOP');
-      }
-    }
+    await stopTree(leader, found);
   } finally {
     for (const pid of [-leader, ...found]) signal(pid, 'SIGKILL');
   }
+}
+
+/** Keeps a process tree paused or running, as it is told. `spare` is the one process that must go on watching. */
+export function pauser(leader: number, spare: () => number | undefined): (paused: boolean) => Promise<void> {
+  const stopped = new Set<number>();
+  let isPaused = false;
+  let latest = Promise.resolve();
+  const resume = (): void => {
+    for (const pid of [...stopped].reverse()) signal(pid, 'SIGCONT');
+    stopped.clear();
+  };
+  return (paused) => {
+    if (paused !== isPaused) latest = latest.then(paused ? () => stopTree(leader, stopped, spare()) : resume);
+    isPaused = paused;
+    return latest;
+  };
 }
 
 /** Waits for the first process of a Linux cage to end, which it does only after every other process in there. */

@@ -34,10 +34,14 @@ function summaryOf({ outcome, reason, dry }: RunRow, receipt: string[]): string 
 export function runView({ active }: Context, row: RunRow): Run {
   const { id, chore, name, outcome, origin, reason } = row;
   const receipt: string[] = JSON.parse(row.receipt);
-  const progress = outcome === 'running' ? active.runs.get(id)?.progress : undefined;
+  const live = outcome === 'running' ? active.runs.get(id) : undefined;
+  const progress =
+    live?.guard?.since === undefined ? live?.progress : { step: 'Paused: the machine is busy', done: 0, total: 0 };
   return {
     ...{ id, chore, name, outcome, dry: row.dry === 1, origin, ...(reason === null ? {} : { reason }) },
     ...{ summary: summaryOf(row, receipt), receipt, result: JSON.parse(row.result), totals: totalsOf(row) },
+    ...{ dueAt: isoOrNull(row.dueAt), dueThrough: isoOrNull(row.dueThrough), late: row.late === 1 },
+    ...{ queued: row.notBefore !== null, event: row.event, night: row.night || null },
     ...{ startedAt: iso(row.startedAt), endedAt: isoOrNull(row.endedAt), ...(progress ? { progress } : {}) },
   };
 }
@@ -47,7 +51,8 @@ export function showRun(context: Context, id: number): RunDetail {
     'SELECT output, report FROM runs WHERE id = ?',
     id,
   );
-  return { ...runView(context, runRow(context, id)), output: texts?.output ?? '', report: texts?.report ?? '' };
+  const output = context.active.runs.get(id)?.output?.text() ?? texts?.output ?? '';
+  return { ...runView(context, runRow(context, id)), output, report: texts?.report ?? '' };
 }
 
 export function listRuns(

@@ -1,22 +1,22 @@
 // Every real run starts here, whoever asked for it.
 import type { Run } from '../api/views.ts';
-import { type Chore, isReadOnlyWatcher } from '../chore/chore.ts';
+import type { Chore } from '../chore/chore.ts';
 import { allowances } from '../chore/fields.ts';
-import { isEnabled, loadChore } from '../chore/load.ts';
+import { loadChore } from '../chore/load.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { acceptPreview, type Consent } from '../gate/consent.ts';
-import { type Decision, gate, type Origin } from '../gate/gate.ts';
+import { decide } from '../gate/decide.ts';
+import type { Origin } from '../gate/gate.ts';
+import { isNeverHeld } from '../gate/holds.ts';
 import { addApproval, pendingApprovals, withdraw } from '../gate/pending.ts';
-import { inFirstWeek } from '../settings.ts';
-import { getChoices, setChoices } from '../store/chores.ts';
-import { getMeta } from '../store/meta.ts';
-import { beginRun, type Ending } from '../store/runs.ts';
-import type { Supervision } from '../worker/in-worker.ts';
+import { queuedRun } from '../schedule/queue.ts';
+import { setChoices } from '../store/chores.ts';
+import { beginRun, type Ending, endRun } from '../store/runs.ts';
 import { performRun } from './perform.ts';
 import { startPreview } from './preview.ts';
 import { runRow, runView, showRun } from './receipts.ts';
-import { track } from './track.ts';
+import { type Reins, track } from './track.ts';
 
 interface Terms {
   origin: Origin;
@@ -25,71 +25,57 @@ interface Terms {
   preview?: number | undefined;
   /** Whoever asked will put any question to the user, so it needs no notification. */
   quiet?: boolean | undefined;
-}
-
-function decide(context: Context, chore: Chore, { origin, approved }: Terms): Decision {
-  const { db } = context;
-  const choices = getChoices(db, chore.id);
-  return gate({
-    ...{ chore, origin, approved, readOnlyWatcher: isReadOnlyWatcher(chore), enabled: isEnabled(chore, choices) },
-    ...{
-      paused: getMeta(db, 'paused') ?? false,
-      careful: getMeta(db, 'careful') ?? false,
-      firstWeek: inFirstWeek(context),
-    },
-    ...{ checked: choices.checked === chore.fingerprint, accepted: choices.accepted === chore.fingerprint },
-  });
+  late?: boolean;
 }
 
 function wouldDoNothing({ header }: Chore, { totals, result }: Run): boolean {
-  return (
-    header.writes === 'plan' && !result.do && totals.quarantine.count + totals.move.count + totals.delete.count === 0
-  );
+  const items = totals.quarantine.count + totals.move.count + totals.delete.count;
+  return header.writes === 'plan' && !result.do && items === 0;
 }
 
-async function carryOut(
+/** The dry runs that come before a real run, or before asking for one. Returns an ending if they stop it. */
+async function check(
   context: Context,
-  run: number,
   chore: Chore,
   terms: Terms,
-  supervision: Supervision,
-): Promise<Ending> {
+  reins: Reins,
+): Promise<{ preview: Run; ending?: Ending }> {
+  reins.progress({ step: 'Previewing', done: 0, total: 0 });
+  const id = startPreview(context, chore, terms.origin, terms.approved);
+  reins.signal.addEventListener('abort', () => context.active.runs.get(id)?.controller.abort());
+  await context.active.ended(id);
+  const preview = showRun(context, id);
+  const { outcome, reason, output, result } = preview;
+  if (reins.signal.aborted) return { preview, ending: { outcome: 'cancelled' } };
+  if (outcome === 'done') return { preview };
+  if (outcome === 'failed' || outcome === 'timed-out')
+    return { preview, ending: { outcome, reason: `In its dry run: ${reason}`, output } };
+  return { preview, ending: { outcome: outcome as Ending['outcome'], reason, output, result } };
+}
+
+async function carryOut(context: Context, run: number, chore: Chore, terms: Terms, reins: Reins): Promise<Ending> {
   const decision = decide(context, chore, terms);
   if (decision.kind === 'hold') return { outcome: 'held', reason: decision.sentence };
   if (decision.kind === 'skip') return { outcome: 'skipped', reason: decision.sentence };
   if (decision.kind === 'refuse') return { outcome: 'failed', reason: decision.sentence };
 
   if (decision.kind !== 'run') {
-    supervision.progress({ step: 'Previewing', done: 0, total: 0 });
-    const id = startPreview(context, chore, terms.origin, terms.approved);
-    const cancel = (): void => context.active.runs.get(id)?.controller.abort();
-    supervision.signal.addEventListener('abort', cancel);
-    await context.active.ended(id);
-    if (supervision.signal.aborted) return { outcome: 'cancelled' };
-    const preview = showRun(context, id);
-    const { outcome, reason, receipt, output } = preview;
-    if (outcome === 'failed' || outcome === 'timed-out')
-      return { outcome, reason: `In its dry run: ${reason}`, output };
-    if (outcome !== 'done') return { outcome: outcome as Ending['outcome'], reason, output };
+    const { preview, ending } = await check(context, chore, terms, reins);
+    if (ending) return ending;
     if (decision.kind === 'ask') {
       if (terms.origin !== 'user' && wouldDoNothing(chore, preview))
-        return { outcome: 'skipped', reason: receipt[0] ?? 'Nothing to do.' };
-      addApproval(context, {
-        run,
-        chore,
-        preview: id,
-        question: decision,
-        quiet: terms.quiet ?? false,
-        origin: terms.origin,
-      });
-      return { outcome: 'awaiting-approval', reason: `Asks because ${decision.sentence}`, receipt };
+        return { outcome: 'skipped', reason: preview.summary };
+      const how = { quiet: terms.quiet ?? false, origin: terms.origin, night: runRow(context, run).night === 0 };
+      addApproval(context, { run, chore, preview: preview.id, question: decision, ...how });
+      return { outcome: 'awaiting-approval', reason: `Asks because ${decision.sentence}`, receipt: preview.receipt };
     }
   }
 
   if (terms.approved) setChoices(context.db, chore.id, { accepted: chore.fingerprint });
+  const event = runRow(context, run).event ?? '';
   return performRun(
     context,
-    { run, chore, dry: false, allowed: allowances(chore.header), ...supervision },
+    { run, chore, dry: false, allowed: allowances(chore.header), event, ...reins },
     terms.preview,
   );
 }
@@ -102,35 +88,45 @@ export function refuseIfRunning({ active }: Context, chore: Chore): void {
 
 /** Takes a run whose row exists through the gate and on. */
 export function launch(context: Context, run: number, chore: Chore, terms: Terms): Run {
-  track(context, run, chore, false, (supervision) => carryOut(context, run, chore, terms, supervision));
+  const guard = isNeverHeld(chore, terms.origin) ? undefined : { since: undefined, pausedFor: 0, pauses: 0 };
+  track(context, run, chore, { dry: false, late: terms.late ?? false, guard }, (reins) =>
+    carryOut(context, run, chore, terms, reins),
+  );
   return runView(context, runRow(context, run));
 }
 
+/** A run that the user asks for. It goes past any hold, and takes the place of one that is waiting. */
 export function requestRun(
   context: Context,
   id: string,
-  request: { origin: Origin; consent?: Consent | undefined; quiet?: boolean },
+  { consent, quiet }: { consent?: Consent | undefined; quiet?: boolean },
 ): Run {
   const { db, clock } = context;
-  const { origin, consent, quiet } = request;
   const chore = loadChore(context, id);
   refuseIfRunning(context, chore);
-  const terms: Terms = {
-    origin,
-    quiet,
-    approved: consent !== undefined,
-    preview: typeof consent === 'object' ? consent.preview : undefined,
-  };
+  const preview = typeof consent === 'object' ? consent.preview : undefined;
+  const terms: Terms = { origin: 'user', quiet, approved: consent !== undefined, preview };
 
-  const waiting = pendingApprovals(context).find((approval) => approval.chore === id);
-  if (waiting && decide(context, chore, terms).kind === 'ask') return runView(context, runRow(context, waiting.run));
+  const [asked] = pendingApprovals(context, id);
+  if (asked && decide(context, chore, terms).kind === 'ask') return runView(context, runRow(context, asked.run));
 
   const run = db.together(() => {
-    const row = { chore: id, name: chore.header.name, origin, fingerprint: chore.fingerprint, touched: chore.present };
-    const made = beginRun(db, row, clock.now());
-    if (waiting) withdraw(context, waiting, 'void', `Run ${made} took its place.`);
+    const row = { chore: id, name: chore.header.name, fingerprint: chore.fingerprint, touched: chore.present };
+    const made = beginRun(db, { ...row, origin: 'user' }, clock.now());
+    const reason = `Run ${made} took its place.`;
+    const held = queuedRun(db, id);
+    if (held) endRun(db, held.id, { outcome: 'skipped', reason }, clock.now());
+    if (asked) withdraw(context, asked, 'void', reason);
     if (typeof consent === 'object') acceptPreview(context, chore, consent, made);
     return made;
   });
   return launch(context, run, chore, terms);
+}
+
+/** Stops a run or a preview, or takes a held run out of the queue. */
+export async function cancelRun(context: Context, id: number): Promise<void> {
+  const { db, active, clock } = context;
+  if (runRow(context, id).notBefore === null) return active.cancel(id);
+  endRun(db, id, { outcome: 'cancelled' }, clock.now());
+  return context.changed();
 }

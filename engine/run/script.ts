@@ -16,16 +16,17 @@ import { Output } from './output.ts';
 import { outputPipe } from './output-pipe.ts';
 import { overflow, type RunFolder, readSaid, type Said, scriptName, usesQuarantine } from './run-folder.ts';
 import { type Exit, supervise } from './supervise.ts';
+import type { Reins } from './track.ts';
 
 const REFUSED_STATUS = 126;
 
-export interface Start {
+export interface Job extends Reins {
   run: number;
   chore: Chore;
   dry: boolean;
   /** What of the header's `allow` this start gets. */
   allowed: readonly Allowance[];
-  signal: AbortSignal;
+  event: string;
 }
 
 export interface Execution extends Said {
@@ -43,7 +44,7 @@ function writeAnswers(folder: RunFolder, asks: string[]): void {
 }
 
 /** Starts a chore's script once, in its cage, and collects what it wrote. */
-export async function runScript(context: Context, start: Start, folder: RunFolder): Promise<Execution> {
+export async function runScript(context: Context, start: Job, folder: RunFolder): Promise<Execution> {
   const { host, cage, db } = context;
   const { chore, dry, allowed } = start;
   const caged = dry || !allowed.includes('all');
@@ -62,8 +63,19 @@ export async function runScript(context: Context, start: Start, folder: RunFolde
   writeAnswers(folder, chore.header.asks);
 
   const bash = existsSync('/bin/bash') ? '/bin/bash' : (findProgram('bash', host) ?? 'bash');
-  const env = environmentFor({ chore, host, dry, caged, inside, previous: previousResult(db, chore.id) });
+  const env = environmentFor({
+    chore,
+    host,
+    dry,
+    caged,
+    inside,
+    event: start.event,
+    previous: previousResult(db, chore.id),
+  });
+  const { live } = start;
   const output = new Output();
+  live.output = output;
+  const nice = live.late ? findProgram('nice', host) : undefined;
   const mendLinks = guardKeptLinks(caged && policy.writable.length > 0 ? request.kept : [], host.home);
   const exit = await supervise({
     ...{ enclosure, env, output, cwd: host.home, timeout: chore.header.timeout, signal: start.signal },
@@ -74,6 +86,9 @@ export async function runScript(context: Context, start: Start, folder: RunFolde
       ...doors.flatMap((door) => door.staging ?? []),
     ],
     pipe: await outputPipe(join(folder.path, 'output')),
+    prefix: nice ? [nice, '-n', '10'] : [],
+    isPaused: () => live.guard?.since !== undefined,
+    onOutput: () => start.progress(live.progress),
     onReady: () => swingDoors(doors),
     overLimit: () => overflow(folder),
   });

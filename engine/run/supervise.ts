@@ -7,9 +7,9 @@ import { type Enclosure, FD } from '../cage/cage.ts';
 import { hasCode, messageOf } from '../errors.ts';
 import type { Output } from './output.ts';
 import type { OutputPipe } from './output-pipe.ts';
-import { cageEmptied, killTree, signal } from './process-tree.ts';
+import { cageEmptied, killTree, pauser, signal } from './process-tree.ts';
 
-const TICK = 100;
+const TICK = 200;
 /** A longer gap between two ticks means that the machine slept, and sleep does not count towards the time limit. */
 const LONGEST_TICK = 2000;
 const LAST_OUTPUT = 250;
@@ -23,6 +23,8 @@ export type Exit =
 
 export interface Launch {
   enclosure: Enclosure;
+  /** What goes before the cage's command. */
+  prefix: string[];
   /** The launcher's command. */
   command: string[];
   cwd: string;
@@ -33,6 +35,9 @@ export interface Launch {
   signal: AbortSignal;
   /** Called when the cage stands, before the script starts. */
   onReady(): void;
+  isPaused(): boolean;
+  /** Called at most once a tick, when there is more output. */
+  onOutput(): void;
   /** Asked on each tick. An answer ends the run. */
   overLimit(): string | undefined;
 }
@@ -40,7 +45,7 @@ export interface Launch {
 /** Runs the launcher to its end. When this resolves, nothing that it started in a cage is still running. */
 export async function supervise(launch: Launch): Promise<Exit> {
   const { enclosure, pipe, timeout } = launch;
-  const [program = '', ...args] = [...enclosure.command, ...launch.command];
+  const [program = '', ...args] = [...launch.prefix, ...enclosure.command, ...launch.command];
   const extra = enclosure.filter ? (['pipe', 'pipe', 'pipe'] as const) : (['pipe'] as const);
   // execa cannot give a child a two-way descriptor and a raw pipe, which the launcher needs.
   const stdio = ['ignore', pipe.descriptor, pipe.descriptor, ...extra] as const;
@@ -79,13 +84,25 @@ export async function supervise(launch: Launch): Promise<Exit> {
     }
   });
 
+  // Outside a process namespace, only the launcher's guard ends a run whose engine has died, so it is never paused.
+  let guard: number | undefined;
+  control?.on('data', (chunk: Buffer) => {
+    if (!enclosure.filter) guard = Number(/guard (\d+)/.exec(String(chunk))?.[1] ?? guard);
+  });
+  const setPaused = pauser(child.pid ?? Number.NaN, () => guard);
+
   let elapsed = 0;
+  let reported = 0;
   let lastTick = performance.now();
   const timer = setInterval(() => {
-    elapsed += Math.min(performance.now() - lastTick, LONGEST_TICK);
+    const paused = started && !exit && launch.isPaused();
+    if (!exit) setPaused(paused).catch(fail);
+    if (!paused) elapsed += Math.min(performance.now() - lastTick, LONGEST_TICK);
     lastTick = performance.now();
     if (timeout !== null && elapsed >= timeout) stop({ kind: 'timed-out' });
     try {
+      if (launch.output.total > reported) launch.onOutput();
+      reported = launch.output.total;
       const why = launch.overLimit();
       if (why) stop({ kind: 'stopped', why });
     } catch (error) {

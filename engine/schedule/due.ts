@@ -1,31 +1,58 @@
 // Due times live in the database. A timer is only a reminder to look at them.
+import { triggersOf } from '../chore/chore.ts';
 import { isEnabled } from '../chore/load.ts';
 import type { Context } from '../context.ts';
 import { getChoices } from '../store/chores.ts';
 import type { Db } from '../store/db.ts';
-import { nextTime, type Trigger } from './trigger.ts';
+import { DAY, MINUTE } from '../time.ts';
+import { isFixedTime, nextTime, type Trigger, zoneOffset } from './trigger.ts';
+
+/** A clock that goes back further than this was wrong, and what it said has been done is not believed. */
+const CORRECTION = 2 * DAY;
 
 interface DueRow {
   chore: string;
   /** The trigger as JSON. */
   trigger: string;
   at: number | null;
+  /** When, and in which zone, `at` was worked out. */
+  setAt: number;
+  zone: string;
+}
+
+export interface Due {
+  chore: string;
+  /** The earliest of its times that has passed. */
+  at: number;
+  night: boolean;
+}
+
+function store(db: Db, row: DueRow): void {
+  db.run('INSERT OR REPLACE INTO due VALUES (@chore, @trigger, @at, @setAt, @zone)', row);
 }
 
 /** Gives each trigger of each switched-on chore a due time, and drops the times of all others. */
-export function syncDue({ db, catalog, clock, host }: Context): void {
-  const key = ({ chore, trigger }: Omit<DueRow, 'at'>): string => JSON.stringify([chore, trigger]);
-  const stale = new Map(db.all<DueRow>('SELECT * FROM due').map((row) => [key(row), row]));
+export function syncDue({ db, catalog, clock, host, machine }: Context): void {
+  const stale = Map.groupBy(db.all<DueRow>('SELECT * FROM due'), (row) => row.chore);
+  const [setAt, zone] = [clock.now(), machine.zone()];
   db.together(() => {
-    for (const file of catalog.all()) {
-      if (!file.header?.os.includes(host.os) || !isEnabled(file, getChoices(db, file.id))) continue;
-      for (const trigger of file.header.trigger) {
-        const row = { chore: file.id, trigger: JSON.stringify(trigger) };
-        if (stale.delete(key(row))) continue;
-        db.run('INSERT OR IGNORE INTO due VALUES (?, ?, ?)', row.chore, row.trigger, nextTime(trigger, clock.now()));
-      }
+    for (const file of catalog.all().filter((each) => catalog.get(each.id) === each)) {
+      const choices = getChoices(db, file.id);
+      if (!isEnabled(file, choices) || file.header?.os.includes(host.os) === false) continue;
+      // A broken file keeps its times, so that the user hears of each one that it misses.
+      const rows = file.header ? (stale.get(file.id) ?? []) : [];
+      const wanted = new Map(
+        (file.header ? triggersOf(file.header, choices) : []).map((each) => [JSON.stringify(each), each]),
+      );
+      stale.set(
+        file.id,
+        rows.filter((row) => !wanted.delete(row.trigger)),
+      );
+      for (const [trigger, parsed] of wanted)
+        store(db, { chore: file.id, trigger, at: nextTime(parsed, setAt, zone), setAt, zone });
     }
-    for (const row of stale.values()) db.run('DELETE FROM due WHERE chore = ? AND trigger = ?', row.chore, row.trigger);
+    for (const row of [...stale.values()].flat())
+      db.run('DELETE FROM due WHERE chore = ? AND trigger = ?', row.chore, row.trigger);
   });
 }
 
@@ -37,14 +64,45 @@ export function soonestDue(db: Db): { at: number; chores: number } | undefined {
   return db.get('SELECT at, count(DISTINCT chore) AS chores FROM due WHERE at = (SELECT min(at) FROM due) GROUP BY at');
 }
 
+/** The chores that listen for an event, or that follow a chore. */
+export function listeners(db: Db, kind: 'event' | 'after', name: string): string[] {
+  const sql = `SELECT chore FROM due WHERE at IS NULL AND trigger ->> 'kind' = ? AND trigger ->> 'name' = ? ORDER BY chore`;
+  return db.all<{ chore: string }>(sql, kind, name).map((row) => row.chore);
+}
+
+/** A due time after the clock has gone back, or the zone has changed. */
+function adjusted({ at, setAt, ...row }: DueRow & { at: number }, now: number, zone: string): number | null {
+  const trigger: Trigger = JSON.parse(row.trigger);
+  if (at <= now) return at;
+  if (trigger.kind === 'every') return Math.min(at, now + trigger.period);
+  if (!isFixedTime(trigger) || setAt - now > CORRECTION) return nextTime(trigger, now, zone);
+  // A fixed time keeps its date and its time of day, so it can neither come twice nor be passed over.
+  return trigger.kind === 'cron' && trigger.zone ? at : at + zoneOffset(at, row.zone) - zoneOffset(at, zone);
+}
+
+export function followClock(db: Db, now: number, zone: string): void {
+  const rows = db.all<DueRow & { at: number }>(
+    'SELECT * FROM due WHERE at NOT NULL AND (zone != ? OR setAt > ?)',
+    zone,
+    now + MINUTE,
+  );
+  db.inChunks(rows, (row) => store(db, { ...row, at: adjusted(row, now, zone), setAt: now, zone }));
+}
+
 /** Takes the chores that are due, each once however many of its times have passed, and moves their times on. */
-export function claimDue(db: Db, now: number): string[] {
-  const claimed = db.all<DueRow>('SELECT * FROM due WHERE at <= ? ORDER BY at, chore', now).filter((row) => {
-    const next = nextTime(JSON.parse(row.trigger) as Trigger, now);
-    return (
-      db.run('UPDATE due SET at = ? WHERE chore = ? AND trigger = ? AND at = ?', next, row.chore, row.trigger, row.at) >
-      0
-    );
-  });
-  return [...new Set(claimed.map((row) => row.chore))];
+export function claimDue(db: Db, now: number, zone: string): Due[] {
+  const claimed = new Map<string, Due>();
+  for (const row of db.all<DueRow & { at: number }>('SELECT * FROM due WHERE at <= ? ORDER BY at, chore', now)) {
+    const trigger: Trigger = JSON.parse(row.trigger);
+    // An interval keeps its beat, however late this tick is.
+    const from = trigger.kind === 'every' ? now - ((now - row.at) % trigger.period) : now;
+    store(db, { ...row, at: trigger.kind === 'at' ? null : nextTime(trigger, from, zone), setAt: now, zone });
+    const first = claimed.get(row.chore);
+    claimed.set(row.chore, {
+      chore: row.chore,
+      at: first?.at ?? row.at,
+      night: first?.night || trigger.kind === 'night',
+    });
+  }
+  return [...claimed.values()];
 }

@@ -1,65 +1,152 @@
 import type { Context } from '../context.ts';
 import { explain } from '../explain.ts';
 import { expireQuarantine } from '../quarantine/expiry.ts';
-import { requestRun } from '../run/request.ts';
-import { getMeta } from '../store/meta.ts';
-import { beginRun, endRun } from '../store/runs.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
-import { claimDue, soonestDue } from './due.ts';
+import { dispatch } from './dispatch.ts';
+import { claimDue, followClock, soonestDue } from './due.ts';
+import { claimRetries } from './failure.ts';
+import { guardLoad } from './load-guard.ts';
+import { closeNight } from './night.ts';
+import { reportOverdue } from './overdue.ts';
+import { pauseEnds } from './pause.ts';
+import { enqueue } from './queue.ts';
+import { Signs } from './signs.ts';
 
-/** Starts a due chore, and returns its run. If it cannot start, a receipt says why. */
-function startDue(context: Context, id: string): number {
-  const { db, clock, catalog } = context;
-  try {
-    return requestRun(context, id, { origin: 'schedule' }).id;
-  } catch (error) {
-    const run = beginRun(db, { chore: id, name: catalog.get(id)?.name ?? id, origin: 'schedule' }, clock.now());
-    endRun(db, run, { outcome: 'skipped', reason: explain(context, error) }, clock.now());
-    context.changed();
-    return run;
-  }
-}
+/** A time that passed longer ago than this was missed. */
+const ON_TIME = 2 * MINUTE;
+/** The user gets the machine, and the network gets back, before anything catches up. */
+const SETTLING = 3 * MINUTE;
+const BUSY_TICK = 15 * SECOND;
 
-/** The engine's own pulse: due chores, lapsed approvals, undelivered notices and the quarantine's expiry. */
+/** The engine's pulse. Its steps run one at a time, so a wake and a timer that come together start nothing twice. */
 export class Scheduler {
   readonly #context: Context;
+  readonly #signs: Signs;
+  #steps: Promise<void> = Promise.resolve();
+  readonly #errands = new Set<Promise<void>>();
   #timer: NodeJS.Timeout | undefined;
+  #tickedAt: number | undefined;
   #tidiedAt = Number.NEGATIVE_INFINITY;
+  #pausedUntil: number | null | undefined;
+  #state: 'manual' | 'running' | 'stopped' = 'manual';
 
   constructor(context: Context) {
     this.#context = context;
+    this.#signs = new Signs(context);
   }
 
-  /** Does all that is due now, and resolves when it has ended. */
-  async tick(): Promise<void> {
-    const context = this.#context;
-    const { db, clock, active } = context;
-    context.refreshChores();
-    // While paused, times stay due, so each chore runs once on resuming.
-    const paused = getMeta(db, 'paused') ?? false;
-    const runs = paused ? [] : claimDue(db, clock.now()).map((id) => startDue(context, id));
-    const tidy = !paused && Math.abs(clock.now() - this.#tidiedAt) >= HOUR;
-    if (tidy) this.#tidiedAt = clock.now();
-    await Promise.all([...runs.map((run) => active.ended(run)), tidy && expireQuarantine(context)]);
-    await context.attention.flush();
-  }
-
-  /** Ticks now, and from then on at each due time and at least once a minute, since timers run late after sleep. */
+  /** Ticks now, and from then on at each due time and at least once a minute. */
   start(): void {
-    const context = this.#context;
-    this.stop();
-    this.tick().catch((error) => context.log(`The schedule could not be checked: ${explain(context, error)}`));
-    let wait = MINUTE;
-    try {
-      const due = getMeta(context.db, 'paused') ? undefined : soonestDue(context.db);
-      if (due) wait = Math.min(MINUTE, Math.max(SECOND, due.at - context.clock.now()));
-    } catch (error) {
-      explain(context, error);
-    }
-    this.#timer = setTimeout(() => this.start(), wait);
+    this.#state = 'running';
+    this.tick();
   }
 
   stop(): void {
+    this.#state = 'stopped';
     clearTimeout(this.#timer);
+  }
+
+  woke(): void {
+    this.#signs.woke();
+    this.tick();
+  }
+
+  /** Queues all that is due, and starts what may start. */
+  tick(): void {
+    this.#step(async () => {
+      this.#context.refreshChores();
+      await this.#signs.read();
+      this.#queueDue();
+      this.#watchRuns();
+      this.#tidy();
+    });
+  }
+
+  /** Starts what may start now that something has changed. */
+  nudge(): void {
+    this.#step(() => undefined);
+  }
+
+  /** Waits for the steps under way, and says whether all was still already. */
+  async settle(): Promise<boolean> {
+    const [steps, errands] = [this.#steps, this.#errands.size];
+    await Promise.all([steps, ...this.#errands]);
+    return steps === this.#steps && errands + this.#errands.size === 0;
+  }
+
+  #step(first: () => void | Promise<void>): void {
+    const context = this.#context;
+    this.#steps = this.#steps
+      .then(async () => {
+        if (this.#state === 'stopped') return;
+        await first();
+        await dispatch(context, this.#tickedAt === undefined);
+        closeNight(context);
+        this.#errand(context.attention.flush());
+      })
+      .catch((error) => this.#complain(error))
+      .then(() => this.#setTimer())
+      .catch((error) => this.#complain(error));
+  }
+
+  /** For what may be slow, and must not delay the next start. */
+  #errand(work: Promise<void>): void {
+    const errand = work.catch((error) => this.#complain(error)).finally(() => this.#errands.delete(errand));
+    this.#errands.add(errand);
+  }
+
+  #complain(error: unknown): void {
+    this.#context.log(`The schedule could not be kept: ${explain(this.#context, error)}`);
+  }
+
+  #queueDue(): void {
+    const context = this.#context;
+    const { db, clock, machine } = context;
+    const [now, zone] = [clock.now(), machine.zone()];
+    followClock(db, now, zone);
+    db.together(() => {
+      for (const { chore, at, night } of [...claimDue(db, now, zone), ...claimRetries(db, now)]) {
+        const lateUntil = now - at > ON_TIME ? now + Math.max(0, SETTLING - this.#signs.sinceWake) : undefined;
+        enqueue(context, { chore, origin: 'schedule', dueAt: at, night, lateUntil });
+      }
+    });
+  }
+
+  #watchRuns(): void {
+    const context = this.#context;
+    const uptime = context.clock.uptime();
+    // Sleep shows as one long gap, of which only a tick's worth counts.
+    const passed = Math.min(uptime - (this.#tickedAt ?? uptime), MINUTE);
+    for (const live of context.active.runs.values()) {
+      if (live.guard?.since === undefined) live.awake += Math.min(passed, uptime - live.startedAt);
+    }
+    this.#tickedAt = uptime;
+    guardLoad(context);
+    reportOverdue(context);
+  }
+
+  #tidy(): void {
+    const context = this.#context;
+    const pausedUntil = pauseEnds(context);
+    if (pausedUntil !== this.#pausedUntil) context.changed();
+    this.#pausedUntil = pausedUntil;
+    if (pausedUntil !== undefined || Math.abs(context.clock.now() - this.#tidiedAt) < HOUR) return;
+    this.#tidiedAt = context.clock.now();
+    this.#errand(expireQuarantine(context));
+  }
+
+  #setTimer(): void {
+    if (this.#state !== 'running') return;
+    const { db, clock, active } = this.#context;
+    const arm = (wait: number): void => {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.tick(), wait);
+    };
+    const sinceTick = clock.uptime() - (this.#tickedAt ?? clock.uptime());
+    const usual = Math.max(SECOND, (active.runs.size > 0 ? BUSY_TICK : MINUTE) - sinceTick);
+    // Set before the database is asked, so that a fault there does not stop the pulse.
+    arm(usual);
+    const untilDue = (soonestDue(db)?.at ?? Number.POSITIVE_INFINITY) - clock.now();
+    if (untilDue < usual) arm(untilDue > 0 ? untilDue + 5 : SECOND);
   }
 }

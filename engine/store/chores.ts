@@ -6,22 +6,42 @@ export interface Choices {
   /** The source that it was switched on for, so that another file with its id does not start on. Null until the user has chosen. */
   enabled: Source | 'off' | null;
   params: Params;
+  /** The user's triggers, in place of the header's. */
+  trigger: string | null;
   /** The fingerprint that last passed its dry runs. */
   checked: string | null;
   /** The fingerprint whose preview the user last accepted. */
   accepted: string | null;
+  /** The fingerprint of the job that the user trusts. */
+  trusted: string | null;
+  /** The hash of someone else's text that the user has promoted. */
+  promoted: string | null;
 }
 
-type Row = Omit<Choices, 'params'> & { params: string };
+const NONE = {
+  enabled: null,
+  params: '{}',
+  trigger: null,
+  checked: null,
+  accepted: null,
+  trusted: null,
+  promoted: null,
+};
+const COLUMNS = Object.keys(NONE);
 
 export function getChoices(db: Db, id: string): Choices {
-  const row = db.get<Row>('SELECT enabled, params, checked, accepted FROM chores WHERE id = ?', id);
-  if (!row) return { enabled: null, params: {}, checked: null, accepted: null };
+  const row =
+    db.get<Omit<Choices, 'params'> & { params: string }>(`SELECT ${COLUMNS} FROM chores WHERE id = ?`, id) ?? NONE;
   return { ...row, params: JSON.parse(row.params) };
 }
 
 export function setChoices(db: Db, id: string, changes: Partial<Choices>): void {
-  const { enabled, params, checked, accepted } = { ...getChoices(db, id), ...changes };
-  const values = [id, enabled, JSON.stringify(params), checked, accepted];
-  db.run('INSERT OR REPLACE INTO chores (id, enabled, params, checked, accepted) VALUES (?, ?, ?, ?, ?)', ...values);
+  const choices = { ...getChoices(db, id), ...changes };
+  const sql = `INSERT OR REPLACE INTO chores (id, ${COLUMNS}) VALUES (@id, ${COLUMNS.map((name) => `@${name}`)})`;
+  db.run(sql, { ...choices, id, params: JSON.stringify(choices.params) });
+}
+
+export function forgetChoices(db: Db, id: string): void {
+  db.run('DELETE FROM chores WHERE id = ?', id);
+  for (const table of ['trusted_texts', 'failures']) db.run(`DELETE FROM ${table} WHERE chore = ?`, id);
 }

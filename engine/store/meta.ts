@@ -3,7 +3,9 @@ import type { Db } from './db.ts';
 /** Single values: the user's settings, and the engine's own marks. */
 interface Meta {
   careful: boolean;
-  paused: boolean;
+  pausedUntil: number | 'resumed';
+  calendar: string | null;
+  boot: string;
   firstWeekEnds: number;
   steady: { steady: number; wall: number; uptime: number };
 }

@@ -6,18 +6,40 @@ export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
-  -- The user's choices for a chore. checked and accepted hold fingerprints.
+  -- The user's choices for a chore. checked, accepted and trusted hold fingerprints.
   CREATE TABLE chores (
     id TEXT PRIMARY KEY,
     enabled TEXT,
     params TEXT NOT NULL DEFAULT '{}',
     checked TEXT,
-    accepted TEXT
+    accepted TEXT,
+    trusted TEXT,
+    promoted TEXT,
+    trigger TEXT
   ) STRICT;
 
-  CREATE TABLE due (chore TEXT NOT NULL, trigger TEXT NOT NULL, at INTEGER, PRIMARY KEY (chore, trigger)) STRICT;
+  -- What a job was when it was trusted, to show how it has changed.
+  CREATE TABLE trusted_texts (chore TEXT PRIMARY KEY, texts TEXT NOT NULL) STRICT;
+
+  CREATE TABLE failures (
+    chore TEXT PRIMARY KEY,
+    since INTEGER,
+    retryAt INTEGER,
+    lastChance INTEGER NOT NULL,
+    toldAt INTEGER
+  ) STRICT;
+
+  CREATE TABLE due (
+    chore TEXT NOT NULL,
+    trigger TEXT NOT NULL,
+    at INTEGER,
+    setAt INTEGER NOT NULL,
+    zone TEXT NOT NULL,
+    PRIMARY KEY (chore, trigger)
+  ) STRICT;
 
   -- Real runs and previews. touched lists the touched paths, and made the folders that a move created.
+  -- A run with notBefore is in the queue. night is 0 until its night has a receipt, and then that receipt's id.
   CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chore TEXT NOT NULL,
@@ -31,6 +53,15 @@ export const MIGRATIONS: readonly string[] = [
     totals TEXT,
     startedAt INTEGER NOT NULL,
     endedAt INTEGER,
+    dueAt INTEGER,
+    dueThrough INTEGER,
+    late INTEGER NOT NULL DEFAULT 0,
+    night INTEGER,
+    event TEXT,
+    chain TEXT NOT NULL DEFAULT '[]',
+    notBefore INTEGER,
+    queuedAt INTEGER,
+    reported INTEGER NOT NULL DEFAULT 0,
     touched TEXT NOT NULL DEFAULT '[]',
     made TEXT NOT NULL DEFAULT '[]',
     result TEXT NOT NULL DEFAULT '{}',
@@ -38,12 +69,16 @@ export const MIGRATIONS: readonly string[] = [
     report TEXT NOT NULL DEFAULT ''
   ) STRICT;
   CREATE INDEX runs_by_chore ON runs (chore, dry, id);
+  CREATE UNIQUE INDEX runs_queued ON runs (chore) WHERE notBefore NOT NULL;
+  CREATE INDEX runs_by_night ON runs (night) WHERE night NOT NULL;
   CREATE INDEX runs_unfinished ON runs (id) WHERE outcome = 'running';
 
   CREATE TABLE notices (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     title TEXT NOT NULL,
     body TEXT NOT NULL,
+    topic TEXT,
+    chore TEXT,
     createdAt INTEGER NOT NULL,
     deliveredAt INTEGER,
     deliveredSteady INTEGER,

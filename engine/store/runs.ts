@@ -18,11 +18,18 @@ export interface RunRow {
   totals: string | null;
   startedAt: number;
   endedAt: number | null;
+  dueAt: number | null;
+  dueThrough: number | null;
+  late: number;
+  night: number | null;
+  event: string | null;
+  chain: string;
+  notBefore: number | null;
 }
 
 /** A `RunRow`'s columns, which leave out the bulky output and report. */
-export const RUN_COLUMNS =
-  'id, chore, name, dry, origin, fingerprint, outcome, reason, receipt, result, totals, startedAt, endedAt';
+export const RUN_COLUMNS = `id, chore, name, dry, origin, fingerprint, outcome, reason, receipt, result, totals,
+  startedAt, endedAt, dueAt, dueThrough, late, night, event, chain, notBefore`;
 
 export interface NewRun {
   chore: string;
@@ -51,17 +58,19 @@ export function beginRun(db: Db, run: NewRun, now: number): number {
   );
 }
 
-export function resumeRun(db: Db, id: number, touched: string[], now: number): void {
+/** Sets going a run that has waited, in the queue or for approval. */
+export function resumeRun(db: Db, id: number, chore: { present: string[]; fingerprint: string }, now: number): void {
   db.run(
-    `UPDATE runs SET outcome = 'running', reason = NULL, receipt = '[]', touched = ?, startedAt = ?, endedAt = NULL
-     WHERE id = ?`,
-    ...[JSON.stringify(touched), now, id],
+    `UPDATE runs SET outcome = 'running', reason = NULL, receipt = '[]', touched = ?, fingerprint = ?, startedAt = ?,
+       endedAt = NULL, notBefore = NULL WHERE id = ?`,
+    ...[JSON.stringify(chore.present), chore.fingerprint, now, id],
   );
 }
 
 export function endRun(db: Db, id: number, ending: Ending, now: number): void {
   db.run(
-    'UPDATE runs SET outcome = ?, reason = ?, receipt = ?, result = ?, output = ?, report = ?, endedAt = ? WHERE id = ?',
+    `UPDATE runs SET outcome = ?, reason = ?, receipt = ?, result = ?, output = ?, report = ?, endedAt = ?, notBefore = NULL
+     WHERE id = ?`,
     ...[
       ending.outcome,
       ending.reason ?? null,

@@ -73,9 +73,9 @@ test('in the first week only a read-only watcher runs unasked; the rest ask toge
   for (const id of ['watcher', 'report', 'tidy', 'idle']) await world.call('chores.enable', { id, consent: 'yes' });
   const outcomes = async () =>
     Object.fromEntries((await world.call('runs.list')).map((run) => [run.chore, run.outcome]));
-  world.clock.pass(DAY);
-  await world.engine.tick();
+  await world.sleep(DAY);
   expect(await outcomes()).toEqual({
+    night: 'done',
     watcher: 'done',
     report: 'awaiting-approval',
     tidy: 'awaiting-approval',

@@ -27,5 +27,5 @@ test('the menu shows approvals, the last receipt and the usual entries, and they
     ...usual,
   ]);
   expect(await choose('Cats && dogs wants to run', 'Approve')).toEqual(['All is well', 'Cats && dogs: Fed.', ...usual]);
-  expect(await choose('Pause')).toEqual(expect.arrayContaining(['Paused', 'Resume']));
+  expect(await choose('Pause', 'For an hour')).toEqual(expect.arrayContaining(['Paused', 'Resume']));
 });

@@ -8,7 +8,8 @@ import { openEngine } from '../../engine/engine.ts';
 import { raw } from '../../engine/files/raw.ts';
 import { removeTree } from '../../engine/files/remove.ts';
 
-export const HOUR = 3_600_000;
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 export function choreText(fields, script) {
@@ -89,20 +90,45 @@ function fakeDesktop() {
   return desktop;
 }
 
+function fakeMachine() {
+  const state = {
+    load: 0,
+    power: { onBattery: false, percent: null },
+    online: true,
+    boot: 'first',
+    zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  };
+  const reads = { load: () => state.load, power: async () => state.power, online: async () => state.online };
+  return { state, cores: 2, ...reads, bootId: async () => state.boot, zone: () => state.zone };
+}
+
 export async function openWorld({ firstWeek = false, home = makeHome(), ...options } = {}) {
   const clock = fakeClock();
   const desktop = fakeDesktop();
-  const open = () => openEngine({ env: home.env, resident: false, clock, notifier: desktop, ...options });
+  const machine = fakeMachine();
+  const open = () => openEngine({ env: home.env, resident: false, clock, machine, notifier: desktop, ...options });
   const send = callOver((name, input) => world.engine.send(name, input));
   const call = (name, input = {}) => send(name, input);
   const world = {
     ...home,
-    ...{ clock, desktop, call, engine: await open() },
+    ...{ clock, desktop, call, machine: machine.state, engine: await open() },
     wait: (run) => call('runs.wait', { id: run.id }),
     /** Runs with consent, as `--yes` does. */
     run: async (id, consent = 'yes') => world.wait(await call('chores.run', { id, consent })),
     /** Runs with none, so the gate may ask. */
     ask: async (id) => world.wait(await call('chores.run', { id })),
+    /** Lets time pass, then does all that is due. More than three minutes at once reads as sleep. */
+    async after(time) {
+      clock.pass(time);
+      await world.engine.tick();
+    },
+    /** Sleeps, wakes, and waits for the catch-ups. */
+    async sleep(time) {
+      await world.after(time);
+      await world.after(3 * MINUTE);
+    },
+    /** A chore's real runs, oldest first. */
+    runs: async (id) => (await call('runs.list', { limit: 10_000 })).filter((run) => run.chore === id).reverse(),
     preview: (id) => call('chores.preview', { id }),
     items: (run) => call('runs.items', { id: run.id, limit: 10_000 }),
     view: async (id) => (await call('chores.list')).find((chore) => chore.id === id),

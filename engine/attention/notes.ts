@@ -1,9 +1,15 @@
-// How approvals read as a notification.
-import type { Approval } from '../api/views.ts';
+// How approvals and notices read as a notification.
+import type { Approval, Notice } from '../api/views.ts';
 import { count, tilde } from '../words.ts';
 import type { Note } from './notifier.ts';
 
-export const BUTTONS = { approve: 'Approve', deny: 'Deny', endFirstWeek: 'Approve, end first week', review: 'Review' };
+export const BUTTONS = {
+  approve: 'Approve',
+  deny: 'Deny',
+  endFirstWeek: 'Approve, end first week',
+  review: 'Review',
+  runNow: 'Run now',
+};
 
 /** A desktop cuts a longer body short, and nobody should approve params that they could not read. */
 const READABLE = 600;
@@ -32,8 +38,17 @@ export function questionNote(approvals: Approval[], home: string, firstWeek: boo
   if (body.join().length > READABLE) {
     return { title, body: ['Open Aromba to see what would be done.'], buttons: [BUTTONS.review] };
   }
-  // Approving a new version accepts it for good, and that takes a look at the whole preview.
-  if (approvals.some(({ cause }) => cause === 'new')) return { title, body, buttons: [BUTTONS.review] };
+  // Approving a new version accepts it for good, which takes a look at its whole preview. And a red chore is never one of a lot.
+  if (approvals.some(({ cause }) => cause === 'new' || (cause === 'red' && !alone)))
+    return { title, body, buttons: [BUTTONS.review] };
   const offer = firstWeek && approvals.every((approval) => approval.cause !== 'red') ? [BUTTONS.endFirstWeek] : [];
   return { title, body, buttons: [BUTTONS.approve, BUTTONS.deny, ...offer] };
+}
+
+/** Notices that arrive together make one notification. */
+export function noticeNote(notices: Notice[]): Note {
+  const [first] = notices;
+  if (first && notices.length === 1)
+    return { title: first.title, body: first.body.split('\n'), buttons: first.chore ? [BUTTONS.runNow] : [] };
+  return { title: `${count(notices.length, 'thing')} need you`, body: notices.map(({ title }) => title), buttons: [] };
 }

@@ -1,0 +1,33 @@
+import { type Chore, isReadOnlyWatcher } from '../chore/chore.ts';
+import { isEnabled } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { pauseEnds } from '../schedule/pause.ts';
+import { inFirstWeek } from '../settings.ts';
+import { getChoices } from '../store/chores.ts';
+import { getMeta } from '../store/meta.ts';
+import { type Decision, gate, type Origin } from './gate.ts';
+import { type Conditions, isNeverHeld } from './holds.ts';
+
+interface Request {
+  origin: Origin;
+  approved: boolean;
+  conditions?: Conditions | undefined;
+}
+
+/** Gathers the facts about a chore, and puts them to the gate. */
+export function decide(context: Context, chore: Chore, { origin, approved, conditions }: Request): Decision {
+  const choices = getChoices(context.db, chore.id);
+  return gate({
+    chore,
+    origin,
+    approved,
+    conditions: isNeverHeld(chore, origin) ? undefined : conditions,
+    readOnlyWatcher: isReadOnlyWatcher(chore),
+    enabled: isEnabled(chore, choices),
+    paused: pauseEnds(context) !== undefined,
+    careful: getMeta(context.db, 'careful') ?? false,
+    firstWeek: inFirstWeek(context),
+    checked: choices.checked === chore.fingerprint,
+    accepted: choices.accepted === chore.fingerprint,
+  });
+}

@@ -1,0 +1,28 @@
+import { type Chore, isReadOnlyWatcher } from '../chore/chore.ts';
+import type { Power } from '../machine/machine.ts';
+import { clockTime, printable, shorten } from '../words.ts';
+import type { Origin } from './gate.ts';
+
+const LOW_BATTERY = 30;
+
+/** What about the machine, and its user, could make a chore wait. */
+export interface Conditions {
+  load: number;
+  cores: number;
+  power?: Power;
+  meeting?: { title: string; until: number } | undefined;
+}
+
+export function isNeverHeld(chore: Chore, origin: Origin): boolean {
+  const { header, triggers } = chore;
+  const quickWatcher = header.verb === 'watch' && triggers.some(({ kind }) => kind === 'often');
+  return origin === 'user' || origin === 'event' || header.holds === 'none' || quickWatcher || isReadOnlyWatcher(chore);
+}
+
+/** In words that follow "Waiting:". */
+export function reasonToHold({ load, cores, power, meeting }: Conditions): string | undefined {
+  if (meeting) return `your calendar has “${shorten(printable(meeting.title), 60)}” until ${clockTime(meeting.until)}.`;
+  if (power?.onBattery && power.percent !== null && power.percent < LOW_BATTERY)
+    return `the battery is below ${LOW_BATTERY}%.`;
+  return load > cores ? 'the machine is busy.' : undefined;
+}

@@ -1,0 +1,36 @@
+import { clearNotices } from '../attention/notices.ts';
+import type { Chore } from '../chore/chore.ts';
+import type { Context } from '../context.ts';
+import { runRow } from '../run/receipts.ts';
+import { type Ending, endRun } from '../store/runs.ts';
+import { MINUTE } from '../time.ts';
+import { fire } from './events.ts';
+import { clearFailures, countFailure } from './failure.ts';
+import { hold, queuedRun } from './queue.ts';
+
+const TRY_AGAIN = 15 * MINUTE;
+const MOST_EVENTS = 20;
+
+/** Records the end of a real run, together with all that follows from it. */
+export async function conclude(context: Context, id: number, chore: Chore, ending: Ending): Promise<void> {
+  const { db, clock, machine } = context;
+  const failed = ending.outcome === 'failed' || ending.outcome === 'timed-out';
+  const online = failed && (await machine.online());
+  const row = runRow(context, id);
+  const byItself = row.origin !== 'user';
+  const chain = [...JSON.parse(row.chain), chore.id];
+
+  db.together(() => {
+    const note =
+      failed && byItself ? countFailure(context, chore, ending, { online, quiet: row.night === 0 }) : undefined;
+    endRun(db, id, note ? { ...ending, receipt: [...(ending.receipt ?? []), note] } : ending, clock.now());
+    const waits = ending.outcome === 'held' && ending.result?.wait && byItself && !queuedRun(db, chore.id);
+    if (waits) hold(db, id, ending.reason ?? '', clock.now() + TRY_AGAIN, clock.now());
+    clearNotices(context, chore.id, waits ? ['long'] : ['long', 'held', 'broken']);
+    if (failed) fire(context, 'event', 'chore-failed', chain);
+    if (ending.outcome !== 'done') return;
+    clearFailures(context, chore.id);
+    for (const name of new Set(ending.result?.event?.slice(0, MOST_EVENTS))) fire(context, 'event', name.trim(), chain);
+    fire(context, 'after', chore.id, chain);
+  });
+}

@@ -1,0 +1,119 @@
+// Starts what is in the queue, or says why it still waits.
+import { addNotice, noticeOnceADay } from '../attention/notices.ts';
+import type { Chore } from '../chore/chore.ts';
+import { located } from '../chore/file.ts';
+import { resolveFile } from '../chore/load.ts';
+import type { Context } from '../context.ts';
+import { decide } from '../gate/decide.ts';
+import { type Conditions, isNeverHeld } from '../gate/holds.ts';
+import { pendingApprovals, withdraw } from '../gate/pending.ts';
+import { sensitivePaths } from '../host/sensitive.ts';
+import { runRow } from '../run/receipts.ts';
+import { launch } from '../run/request.ts';
+import { getMeta } from '../store/meta.ts';
+import { endRun, resumeRun } from '../store/runs.ts';
+import { DAY, MINUTE } from '../time.ts';
+import { absorb, hold, type Queued, queue, queuedRun } from './queue.ts';
+
+/** Catch-ups start one after another, but a long one keeps the next waiting no longer than this. */
+const TURN = MINUTE;
+
+async function readConditions(context: Context): Promise<Conditions> {
+  const { db, machine, calendar, clock } = context;
+  const source = getMeta(db, 'calendar');
+  const { busy, problem } = source ? await calendar.at(source, clock.now(), machine.zone()) : {};
+  if (problem)
+    noticeOnceADay(context, {
+      topic: 'calendar',
+      title: 'Your calendar could not be read',
+      body: problem,
+      quiet: true,
+    });
+  return { load: machine.load(), cores: machine.cores, power: await machine.power(), meeting: busy };
+}
+
+function giveUp(context: Context, row: Queued): void {
+  const file = context.catalog.get(row.chore);
+  const problem = file && located(file.path, file.problems)[0];
+  const ending = problem
+    ? ({ outcome: 'failed', reason: problem } as const)
+    : ({ outcome: 'skipped', reason: 'Its file is gone.' } as const);
+  endRun(context.db, row.id, ending, context.clock.now());
+  if (problem)
+    noticeOnceADay(context, {
+      topic: 'broken',
+      chore: row.chore,
+      title: `${row.name} was due, and cannot run`,
+      body: problem,
+    });
+  context.changed();
+}
+
+function keepWaiting(context: Context, row: Queued, reason: string): void {
+  const { db, clock } = context;
+  if (reason !== row.reason) {
+    hold(db, row.id, reason, row.notBefore, clock.now());
+    context.changed();
+  }
+  if (row.reported || clock.now() - row.queuedAt < DAY) return;
+  db.run('UPDATE runs SET reported = 1 WHERE id = ?', row.id);
+  addNotice(context, {
+    topic: 'held',
+    chore: row.chore,
+    title: `${row.name} has been waiting for over a day`,
+    body: reason,
+  });
+}
+
+function reasonToWait({ active, clock }: Context, row: Queued, chore: Chore): string | undefined {
+  if (active.find((live) => !live.dry && live.chore === row.chore) !== undefined)
+    return 'Waiting: it is still running.';
+  // A time far ahead was set by a clock that has since gone back.
+  if (row.notBefore > clock.now() && row.notBefore < clock.now() + 30 * MINUTE) return row.reason ?? '';
+  const inTurn = row.late && row.notBefore > 0 && chore.header.verb !== 'watch';
+  const taken = active.find((live) => live.late && clock.uptime() - live.startedAt < TURN) !== undefined;
+  return inTurn && taken ? 'Waiting: it missed its time, and catches up in its turn.' : undefined;
+}
+
+function consider(context: Context, row: Queued, chore: Chore, conditions: Conditions | undefined): void {
+  const { db, clock } = context;
+  const terms = { origin: row.origin, approved: false, late: row.late === 1 };
+  const decision = decide(context, chore, { ...terms, conditions });
+  const reason =
+    decision.kind === 'hold' ? decision.sentence : decision.kind !== 'skip' && reasonToWait(context, row, chore);
+  if (reason) {
+    keepWaiting(context, row, reason);
+    return;
+  }
+  const asked = pendingApprovals(context, chore.id)[0];
+  if (asked && decision.kind === 'ask') {
+    // The question that is already open stands for this time too.
+    const { dueAt, dueThrough } = runRow(context, row.id);
+    if (dueAt !== null && dueThrough !== null) absorb(db, asked.run, dueAt, dueThrough);
+    db.run('DELETE FROM runs WHERE id = ?', row.id);
+    return;
+  }
+  if (asked) withdraw(context, asked, 'void', `Run ${row.id} took its place.`);
+  resumeRun(db, row.id, chore, clock.now());
+  launch(context, row.id, chore, terms);
+}
+
+/** With `onlyChains`, what the schedule has queued is left for the app. */
+export async function dispatch(context: Context, onlyChains: boolean): Promise<void> {
+  const rows = queue(context.db).filter(({ origin }) => !onlyChains || origin !== 'schedule');
+  if (rows.length === 0) return;
+  const sensitive = sensitivePaths(context.host);
+  const pass = (conditions: Conditions | undefined): number =>
+    rows.filter(({ id, chore: name }) => {
+      const row = queuedRun(context.db, name);
+      if (row?.id !== id || context.active.closing) return false;
+      const file = context.catalog.get(name);
+      const chore = file && resolveFile(context, file, sensitive);
+      if (!chore) giveUp(context, row);
+      else if (conditions || isNeverHeld(chore, row.origin)) consider(context, row, chore, conditions);
+      else return true;
+      return false;
+    }).length;
+  // A calendar can be slow to answer, and must not delay the chores that it cannot hold.
+  if (pass(undefined) > 0) pass(await readConditions(context));
+}

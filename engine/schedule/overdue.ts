@@ -1,0 +1,32 @@
+import { addNotice } from '../attention/notices.ts';
+import type { Context } from '../context.ts';
+import { runRow } from '../run/receipts.ts';
+import { DAY, MINUTE } from '../time.ts';
+import { span } from '../words.ts';
+
+const SAMPLES = { fewest: 3, most: 11 };
+const FAR_LONGER = { times: 3, atLeast: 10 * MINUTE };
+
+/** The median length of a chore's latest good runs, if it has had enough. */
+function usualLength({ db }: Context, chore: string): number | undefined {
+  const sql = `SELECT endedAt - startedAt AS length FROM runs WHERE chore = ? AND dry = 0 AND outcome = 'done' ORDER BY id DESC LIMIT ?`;
+  const lengths = db.all<{ length: number }>(sql, chore, SAMPLES.most).map((row) => row.length);
+  return lengths.length < SAMPLES.fewest ? undefined : lengths.sort((a, b) => a - b)[lengths.length >> 1];
+}
+
+/** Tells the user, once a run, of one with no time limit that takes far longer than usual. Only its running time counts. */
+export function reportOverdue(context: Context): void {
+  for (const [id, live] of context.active.runs) {
+    if (live.dry || !live.unlimited || live.awake < FAR_LONGER.atLeast) continue;
+    const usual = usualLength(context, live.chore);
+    if (live.awake < (usual === undefined ? DAY : Math.max(usual * FAR_LONGER.times, usual + FAR_LONGER.atLeast)))
+      continue;
+    live.unlimited = false;
+    addNotice(context, {
+      topic: 'long',
+      chore: live.chore,
+      title: `${runRow(context, id).name} has been running for ${span(live.awake)}`,
+      body: `${usual === undefined ? 'It has no time limit' : `It usually takes ${span(usual)}`}, and it cannot start again until this run ends. You can cancel it on Today.`,
+    });
+  }
+}

@@ -1,0 +1,25 @@
+import type { Context } from '../context.ts';
+import { getMeta, setMeta } from '../store/meta.ts';
+import { HOUR } from '../time.ts';
+import { cronTrigger, nextTime } from './trigger.ts';
+
+/** When the user's pause ends: null if only by resuming, undefined if there is none. */
+export function pauseEnds({ db, clock }: Context): number | null | undefined {
+  const until = getMeta(db, 'pausedUntil') ?? 0;
+  if (until === 'resumed') return null;
+  return until > clock.now() ? until : undefined;
+}
+
+export function pause(context: Context, until: 'hour' | 'tomorrow' | 'resumed'): void {
+  const { db, clock, machine } = context;
+  // "Tomorrow" is the next 08:00, but said at breakfast it does not mean in a few minutes.
+  const morning = (): number => nextTime(cronTrigger('0 8 * * *'), clock.now() + 4 * HOUR, machine.zone()) ?? 0;
+  setMeta(db, 'pausedUntil', until === 'resumed' ? until : until === 'hour' ? clock.now() + HOUR : morning());
+  context.changed();
+}
+
+export function resume(context: Context): void {
+  setMeta(context.db, 'pausedUntil', 0);
+  context.changed();
+  context.nudge();
+}
