@@ -26,6 +26,7 @@ export function ReceiptList({ runs, timeOf = clockTime }: Props): ReactNode {
       <li key={id} className="night" aria-label={printable(name)}>
         <p>
           <Moon className="muted" />
+          {runs.length > 1 && `${printable(name)}: `}
           {printable(summary)}
         </p>
         <ul className="rows">{parts.map(receipt)}</ul>

@@ -17,7 +17,8 @@ export function Receipt({ run, time, retriable }: { run: Run; time: string; retr
   const [open, setOpen] = useState(false);
   const undo = useAction('runs.undo');
   const start = useAction('chores.run');
-  const occasion = occasionOf(run, useNow());
+  const now = useNow();
+  const occasion = occasionOf(run, now);
   const running = run.outcome === 'running';
   return (
     <li className="receipt" aria-label={printable(run.name)}>
@@ -26,7 +27,7 @@ export function Receipt({ run, time, retriable }: { run: Run; time: string; retr
           <OutcomeIcon run={run} />
           <strong>{printable(run.name)}</strong>
           <span className="receipt-words">
-            <span className={isUndone(run) ? 'summary muted' : 'summary'}>{summaryOf(run)}</span>
+            <span className={isUndone(run) ? 'summary muted' : 'summary'}>{summaryOf(run, now)}</span>
             {occasion && (
               <span className="hint">
                 {run.late && <span className="chip yellow">Late</span>} {occasion}

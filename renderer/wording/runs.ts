@@ -1,5 +1,6 @@
 import type { Run, Totals } from '../../engine/api/views.ts';
-import { count, moment, printable } from '../../engine/words.ts';
+import { MINUTE } from '../../engine/time.ts';
+import { count, moment, printable, span } from '../../engine/words.ts';
 
 export function actedOn({ quarantine, move, delete: deleted }: Totals): number {
   return quarantine.count + move.count + deleted.count;
@@ -18,7 +19,9 @@ export function isUndone({ totals }: Run): boolean {
 }
 
 /** The engine's summary tells what happened at the time; this adds what has been taken back since. */
-export function summaryOf(run: Run): string {
+export function summaryOf(run: Run, now: number): string {
+  const age = now - Date.parse(run.startedAt);
+  if (run.outcome === 'running') return `Started ${age < MINUTE ? 'just now' : `${span(age)} ago`}`;
   const { restored } = run.totals;
   if (isUndone(run)) return `Undone. It had moved ${count(restored, 'item')}.`;
   return printable(run.summary) + (restored > 0 ? ` ${count(restored, 'item')} brought back since.` : '');
@@ -34,14 +37,11 @@ const EVENTS = new Map([
 ]);
 
 /** Why it ran when it did. Empty if it was simply asked for, or on time. */
-export function occasionOf({ late, queued, dueAt, dueThrough, event, origin }: Run, now: number): string {
-  if ((late || queued) && dueAt) {
-    const others = dueThrough && dueThrough !== dueAt ? `, and last ${moment(Date.parse(dueThrough), now)}` : '';
-    return `Was due ${moment(Date.parse(dueAt), now)}${others}`;
-  }
+export function occasionOf({ late, queued, dueAt, event, origin }: Run, now: number): string {
+  if ((late || queued) && dueAt) return `Was due ${moment(Date.parse(dueAt), now)}`;
   if (!event) return '';
-  if (origin === 'after') return `Started after ${printable(event)}`;
-  return `Started ${EVENTS.get(event) ?? `by the event ${printable(event)}`}`;
+  const byEvent = EVENTS.get(event) ?? `on the event ${printable(event)}`;
+  return `${queued ? 'Became due' : 'Started'} ${origin === 'after' ? `after ${printable(event)}` : byEvent}`;
 }
 
 export function linesOf({ reason, receipt }: Run): string[] {

@@ -37,6 +37,7 @@ export function lastDay(runs: Run[]): string {
     filed > 0 && `filed ${count(filed, 'item')} in other folders`,
   ].filter((deed) => deed !== false);
   const failed = runs.filter(hasFailed).length;
+  const cancelled = runs.filter((run) => run.outcome === 'cancelled').length;
   const undone = runs.length - standing.length;
   const done = standing.filter((run) => run.outcome === 'done').length;
   if (deeds.length === 0 && done > 0) deeds.push(`finished ${count(done, 'run')}`);
@@ -44,6 +45,7 @@ export function lastDay(runs: Run[]): string {
   const sentences = [
     deeds.length > 0 && `In the last 24 hours Aromba ${joinWords(deeds)}.`,
     failed > 0 && `${count(failed, 'run')} failed.`,
+    cancelled > 0 && `${count(cancelled, 'run was', 'runs were')} cancelled.`,
     undone > 0 && `You undid ${count(undone, 'run')}.`,
   ];
   return sentences.filter(Boolean).join(' ') || 'Nothing has run in the last 24 hours.';

@@ -27,15 +27,18 @@ export function ParamField({ chore, param }: { chore: string; param: Param }): R
     }
   }
 
+  // A one-line field would drop the line breaks of a job's input or command.
+  const Field = param.value.includes('\n') ? 'textarea' : 'input';
+
   function press({ key }: KeyboardEvent): void {
-    if (key === 'Enter') save(draft);
+    if (key === 'Enter' && Field === 'input') save(draft);
     if (key === 'Escape') discard();
   }
 
   return (
     <Fact label={<label htmlFor={id}>{printable(param.label)}</label>}>
       <div className="param">
-        <input
+        <Field
           id={id}
           className={`field ${param.kind}`}
           inputMode={param.kind === 'number' ? 'numeric' : 'text'}

@@ -4,11 +4,20 @@ import { ReceiptList } from '../../components/receipt-list.tsx';
 import { rescueFocus } from '../../components/rescue-focus.ts';
 import { Section } from '../../components/section.tsx';
 
+/** Output makes the run grow, and its end is what the user is waiting for. */
+function keepInSight(place: HTMLDivElement): () => void {
+  const observer = new ResizeObserver(() => place.scrollIntoView({ block: 'nearest' }));
+  observer.observe(place);
+  return () => observer.disconnect();
+}
+
 export function RecentRun({ run }: { run: Run }): ReactNode {
   return (
     <div ref={rescueFocus}>
       <Section title={run.queued ? 'Waiting' : run.endedAt ? 'Receipt' : 'This run'}>
-        <ReceiptList runs={[run]} />
+        <div ref={run.origin === 'user' && run.outcome === 'running' ? keepInSight : undefined}>
+          <ReceiptList runs={[run]} />
+        </div>
       </Section>
     </div>
   );

@@ -15,8 +15,8 @@ function Offer({ service: { installed, file } }: { service: Service }): ReactNod
       <div className="suggestion">
         <div>
           <p role="status">
-            <strong>Imported jobs need Aromba running.</strong> A background service{' '}
-            {installed ? 'now keeps' : 'can keep'} it running when you quit the app.
+            <strong>Imported jobs need Aromba running.</strong> {installed ? 'The service keeps' : 'A service can keep'}{' '}
+            it running when you quit the app.
           </p>
           {installed && <code className="muted">{shownPath(file, home)}</code>}
         </div>

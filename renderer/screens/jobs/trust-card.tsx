@@ -14,13 +14,13 @@ function JustTrusted({ id }: { id: string }): ReactNode {
   const test = useAction('chores.run');
   if (test.isSuccess && !firstWeekEnds) return null;
   return (
-    <section ref={rescueFocus} className="card padded" aria-label="Trust">
+    <section className="card padded" aria-label="Trust">
       <p role="status">
         <strong className="success">Trusted.</strong>{' '}
         {!test.isSuccess && 'A preview only checks the command; a test runs it for real, once. '}
         {firstWeekEnds && FIRST_WEEK_ASKS}
       </p>
-      <div className="actions">
+      <div key={`${test.isSuccess} ${firstWeekEnds}`} ref={rescueFocus} className="actions">
         {!test.isSuccess && (
           <Button look="accent" busy={test.isPending} onClick={() => test.mutate({ id, consent: 'yes' })}>
             Test it now

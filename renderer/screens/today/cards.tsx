@@ -28,6 +28,11 @@ export function NoticeCard({ notice }: { notice: Notice }): ReactNode {
         <Button busy={busy} onClick={() => dismiss.mutate({ id })}>
           Got it
         </Button>
+        {run.isSuccess && (
+          <p className="hint" role="status">
+            It has been asked to run. Its receipt will be below.
+          </p>
+        )}
       </div>
       <Refusal error={run.error ?? dismiss.error} />
     </article>
