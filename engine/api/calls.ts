@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { dismissNotice } from '../attention/notices.ts';
+import { CHORE_BYTES } from '../chore/file.ts';
 import { checkFile, listChores, scriptOf, setEnabled, setParams, setTrigger } from '../chore/manage.ts';
 import type { Context } from '../context.ts';
 import { approve, deny, listApprovals } from '../gate/approvals.ts';
@@ -89,7 +90,7 @@ export const calls = {
   'chores.difference': call({ id: text }, (context, input) => difference(context, input.id)),
   /** Reads a chore from a file or an https address, for the user to look at. It installs nothing. */
   'chores.fetch': call({ from: text }, (context, input) => fetchChore(context, input.from)),
-  'chores.install': call({ id: text, text: z.string().max(1_000_000) }, installChore),
+  'chores.install': call({ id: text, text: z.string().max(CHORE_BYTES) }, installChore),
   'chores.promote': call({ id: text, fingerprint: text }, promoteChore),
   'chores.remove': call({ id: text }, (context, input) => removeChore(context, input.id)),
   'chores.new': call({ id: text }, (context, input) => newChore(context, input.id)),

@@ -271,6 +271,8 @@ export interface FoundJob {
   next: string[] | null;
   /** The chore that it has been imported as, if it has. */
   chore: string | null;
+  /** False for an agent or timer that is switched off where it stands. */
+  originalFires: boolean;
   /** Its copy is switched on and trusted, and neither the first week nor careful mode makes it ask. */
   copyRunsUnasked: boolean;
 }

@@ -4,7 +4,7 @@ import { readText } from '../files/text.ts';
 import { type Parsed, parseHeader } from './header.ts';
 import type { Problem } from './lines.ts';
 
-const CHORE_BYTES = 1_000_000;
+export const CHORE_BYTES = 1_000_000;
 
 /** Where a file was found. This, not its `author` line, decides how far it is trusted. */
 export type Source = 'core' | 'community' | 'mine' | 'skill';

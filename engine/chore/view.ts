@@ -14,9 +14,19 @@ import { type ChoreFile, located } from './file.ts';
 import { isEnabled, resolveFile } from './load.ts';
 import { looksLikePath } from './params.ts';
 
+const JOB_LABELS = new Map([
+  ['cmd', 'Command'],
+  ['dir', 'Folder'],
+  ['stdin', 'Input'],
+]);
+
+function labelOf(key: string): string {
+  return JOB_LABELS.get(key) ?? (key.startsWith('env_') ? key.slice('env_'.length) : capitalise(key));
+}
+
 function paramsOf({ header, params }: Chore, home: string): Param[] {
   return Object.entries(params).map(([key, value]) => {
-    const [, label = key, unit = ''] = /^(.*?)(?:\s*\(([^()]*)\))?$/s.exec(header.labels[key] || capitalise(key)) ?? [];
+    const [, label = key, unit = ''] = /^(.*?)(?:\s*\(([^()]*)\))?$/s.exec(header.labels[key] || labelOf(key)) ?? [];
     const fallback = header.params[key] ?? '';
     const isPath = looksLikePath(key, fallback) || looksLikePath(key, value);
     const kind = isPath ? 'path' : /^\d+$/.test(fallback) && /^\d+$/.test(value) ? 'number' : 'text';

@@ -12,13 +12,9 @@ function stateOf(chore: ChoreView): string {
   return chore.next ? `Next ${when(chore.next)}` : chore.when;
 }
 
-async function viewOf(session: Session, id: string): Promise<ChoreView | undefined> {
-  return (await session.call('chores.list', {})).find((chore) => chore.id === id);
-}
-
 async function enable(session: Session, id: string, yes: boolean): Promise<void> {
-  const before = await viewOf(session, id);
-  if (before?.needsAcceptance && !before.obstacle && !yes && session.interactive) {
+  const before = await session.chore(id);
+  if (before.needsAcceptance && !before.obstacle && !yes && session.interactive) {
     const preview = await session.call('chores.preview', { id });
     session.tell(runLines(session, await withItems(session, preview), true));
     if (preview.outcome !== 'done' || !(await session.confirm('Let it do this by itself from now on?'))) {
@@ -28,9 +24,9 @@ async function enable(session: Session, id: string, yes: boolean): Promise<void>
     }
     await session.call('chores.enable', { id, consent: { preview: preview.id } });
   } else await session.call('chores.enable', { id, consent: yes ? 'yes' : undefined });
-  const chore = await viewOf(session, id);
-  const asks = chore?.needsAcceptance ? ['Its first run will ask, since you have not yet accepted a preview.'] : [];
-  session.print(chore, chore ? [`${chore.name} is on. ${stateOf(chore).replace(/\.$/, '')}.`, ...asks] : []);
+  const chore = await session.chore(id);
+  const asks = chore.needsAcceptance ? ['Its first run will ask, since you have not yet accepted a preview.'] : [];
+  session.print(chore, [`${chore.name} is on. ${stateOf(chore).replace(/\.$/, '')}.`, ...asks]);
 }
 
 export function addChoreCommands(program: Command, session: Session): void {
@@ -73,8 +69,8 @@ export function addChoreCommands(program: Command, session: Session): void {
     .description('switch a chore off')
     .action(async (id: string) => {
       await session.call('chores.disable', { id });
-      const chore = await viewOf(session, id);
-      session.print(chore, [`${chore?.name} is off.`]);
+      const chore = await session.chore(id);
+      session.print(chore, [`${chore.name} is off.`]);
     });
   program
     .command('set <id>')
@@ -83,17 +79,17 @@ export function addChoreCommands(program: Command, session: Session): void {
     .action(async (id: string, params: Record<string, string>) => {
       // The triggers are set like a param, unless the chore has one of that name.
       const { trigger, ...others } = params;
-      const isParam = trigger === undefined || (await viewOf(session, id))?.params.some(({ key }) => key === 'trigger');
+      const isParam = trigger === undefined || (await session.chore(id))?.params.some(({ key }) => key === 'trigger');
       if (!isParam && !/^(default)?$/.test(trigger)) await session.call('when', { trigger });
       await session.call('chores.set', { id, params: isParam ? params : others });
       if (!isParam)
         await session.call('chores.schedule', { id, trigger: /^(default)?$/.test(trigger) ? null : trigger });
-      const chore = await viewOf(session, id);
-      const rows = [...(chore?.params ?? []).map(({ key, value }) => [key, value]), ['trigger', chore?.trigger ?? '']];
+      const chore = await session.chore(id);
+      const rows = [...chore.params.map(({ key, value }) => [key, value]), ['trigger', chore.trigger]];
       session.print(chore, [
-        `${chore?.name} now has:`,
+        `${chore.name} now has:`,
         ...table(rows, '  '),
-        ...(chore?.obstacle ? [chore.obstacle.sentence] : []),
+        ...(chore.obstacle ? [chore.obstacle.sentence] : []),
       ]);
     });
 }

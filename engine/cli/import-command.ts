@@ -1,5 +1,4 @@
 import type { Found, FoundJob } from '../api/views.ts';
-import type { ListedJob, Listing } from '../importers/import.ts';
 import type { JobSource } from '../importers/source.ts';
 import { count } from '../words.ts';
 import { when } from './format.ts';
@@ -58,7 +57,7 @@ async function obstacles(session: Session, jobs: FoundJob[]): Promise<string[]> 
 async function settleOriginals(
   session: Session,
   source: JobSource,
-  copied: ListedJob[],
+  copied: FoundJob[],
   options: ImportOptions,
 ): Promise<string[]> {
   const firing = copied.filter((job) => job.originalFires);
@@ -83,7 +82,7 @@ async function settleOriginals(
 }
 
 export async function importFrom(session: Session, source: JobSource, options: ImportOptions): Promise<void> {
-  const find = (): Promise<Listing> => session.call('import.find', { ...source, from: options.from });
+  const find = (): Promise<Found> => session.call('import.find', { ...source, from: options.from });
   const before = await find();
   if (options.dryRun || before.jobs.length === 0) {
     if (!options.dryRun && before.problems.length > 0) session.exitCode = EXIT.failed;

@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import type { ChoreView } from '../api/views.ts';
-import { Refusal } from '../errors.ts';
 import { COLOUR_WORDS } from '../words.ts';
 import { fullPath } from './arguments.ts';
 import { EXIT, type Session } from './session.ts';
@@ -29,18 +27,12 @@ async function agreed(session: Session, chore: Shown, verb: 'Install' | 'Promote
   return false;
 }
 
-async function viewOf(session: Session, id: string): Promise<ChoreView> {
-  const chore = (await session.call('chores.list', {})).find((each) => each.id === id);
-  if (!chore) throw new Refusal(`There is no chore "${id}". To see them all: aromba list`);
-  return chore;
-}
-
 async function add(session: Session, from: string, yes: boolean): Promise<void> {
   const fetched = await session.call('chores.fetch', { from });
   if (!(await agreed(session, fetched, 'Install', yes))) return;
   const { id, text, name } = fetched;
   const file = await session.call('chores.install', { id, text });
-  session.print(await viewOf(session, id), [
+  session.print(await session.chore(id), [
     `${name} is installed as ${session.path(file)}. It is switched off, and asks before each run.`,
     `To see what it would do: aromba preview ${id}`,
   ]);
@@ -48,12 +40,12 @@ async function add(session: Session, from: string, yes: boolean): Promise<void> 
 
 async function promote(session: Session, id: string, yes: boolean): Promise<void> {
   // The fingerprint is taken before the text, so that a change between the two is refused rather than promoted.
-  const { name, may, warnings, fingerprint, promoted } = await viewOf(session, id);
+  const { name, may, warnings, fingerprint, promoted } = await session.chore(id);
   const text = await session.call('chores.script', { id });
   // One that cannot be promoted goes straight to the engine, which says why.
   if (promoted !== null && !(await agreed(session, { name, text, may, warnings }, 'Promote', yes))) return;
   await session.call('chores.promote', { id, fingerprint });
-  const chore = await viewOf(session, id);
+  const chore = await session.chore(id);
   const colour = `${COLOUR_WORDS[chore.safety ?? 'red']}${chore.because ? `, because ${chore.because}` : ''}`;
   session.print(chore, [`${name} is promoted, until its text changes. ${colour}.`]);
 }

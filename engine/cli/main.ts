@@ -37,7 +37,8 @@ process.stdout.on('error', (error) => {
 });
 
 const words = process.argv.slice(2);
-session.json = words.includes('--json');
+// What follows `--` is a job's own command.
+session.json = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
 try {
   if (words.every((word) => word === '--json'))
     await scan(session, ['To run chores on a schedule with no window: aromba serve']);

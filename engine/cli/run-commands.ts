@@ -103,7 +103,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('show what a chore would do, and change nothing')
     .action(async (id: string) => {
       const preview = await session.call('chores.preview', { id });
-      const itself = (await session.call('chores.list', {})).find((chore) => chore.id === id)?.writesItself;
+      const itself = (await session.chore(id)).writesItself;
       await report(
         session,
         preview,

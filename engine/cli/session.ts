@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { type Api, callOver } from '../api/client.ts';
+import type { ChoreView } from '../api/views.ts';
+import { Refusal } from '../errors.ts';
 import { homeOf } from '../host/folders.ts';
 import { type Reached, reachEngine } from '../reach.ts';
 import { printable, tilde } from '../words.ts';
@@ -32,6 +34,14 @@ export class Session {
     const pages: Row[][] = [];
     for (let rows = await page(undefined); rows.length > 0; rows = await page(rows.at(-1)?.id)) pages.push(rows);
     return pages.flat();
+  }
+
+  /** A chore's view, or the engine's refusal of an unknown id. */
+  async chore(id: string): Promise<ChoreView> {
+    const chore = (await this.call('chores.list', {})).find((each) => each.id === id);
+    if (chore) return chore;
+    await this.call('chores.script', { id });
+    throw new Refusal(`${id} has only just appeared. Try again.`);
   }
 
   path(path: string): string {

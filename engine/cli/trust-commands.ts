@@ -5,10 +5,7 @@ import { run } from './run-commands.ts';
 import type { Session } from './session.ts';
 
 async function trust(session: Session, id: string): Promise<void> {
-  await session.call('chores.script', { id });
-  const chore = (await session.call('chores.list', {})).find((each) => each.id === id);
-  if (!chore || chore.problems.length > 0)
-    throw new Refusal(chore?.problems.join('\n') ?? `There is no chore "${id}".`);
+  const chore = await session.chore(id);
   const changes = differenceLines(await session.call('chores.difference', { id }));
   const facts = table(
     [...chore.params.map(({ key, value }) => [key, value]), ['When', chore.when], ['May', chore.may]],

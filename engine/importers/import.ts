@@ -12,22 +12,9 @@ import { type JobSource, jobsWithKeys, keyOf, readSource } from './source.ts';
 
 const NEXT_TIMES = 5;
 
-export interface ListedJob extends FoundJob {
-  /** Whether its own scheduler has it switched on. */
-  originalFires: boolean;
-}
-
-export interface Listing extends Found {
-  jobs: ListedJob[];
-}
-
-function foundIn(
-  context: Context,
-  reading: Reading,
-  { kind, from }: JobSource & { from?: string | undefined },
-): Listing {
+function foundIn(context: Context, reading: Reading, { kind, from }: JobSource & { from?: string | undefined }): Found {
   const copyOf = copyFinder(context, kind);
-  const jobs = reading.jobs.map((job): ListedJob => {
+  const jobs = reading.jobs.map((job): FoundJob => {
     const { origin, line, name, command, stdin, env, triggers } = job;
     const { words, next } = scheduleOf(context, triggers, { from, count: NEXT_TIMES });
     const copy = copyOf(job)?.file;
@@ -44,7 +31,7 @@ function foundIn(
   return { jobs, problems };
 }
 
-export async function findJobs(context: Context, input: JobSource & { from?: string | undefined }): Promise<Listing> {
+export async function findJobs(context: Context, input: JobSource & { from?: string | undefined }): Promise<Found> {
   return foundIn(context, await readSource(context.host, input), input);
 }
 
@@ -56,7 +43,7 @@ function keepsParams({ db }: Context, id: string, job: Original): boolean {
 export async function importJobs(
   context: Context,
   input: JobSource & { keys: string[]; trust: boolean },
-): Promise<Listing> {
+): Promise<Found> {
   const reading = await readSource(context.host, input);
   const copyOf = copyFinder(context, input.kind);
   // The files are all written before the catalog looks again, which keeps a long crontab quick.

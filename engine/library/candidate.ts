@@ -1,14 +1,13 @@
 // What a chore must pass before it is written into the user's folders.
+
 import { join } from 'node:path';
 import type { Chore } from '../chore/chore.ts';
-import { type ChoreFile, located } from '../chore/file.ts';
+import { CHORE_BYTES, type ChoreFile, located } from '../chore/file.ts';
 import { parseHeader } from '../chore/header.ts';
 import { resolveFile } from '../chore/load.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { shorten, size, tilde } from '../words.ts';
-
-export const TEXT_BYTES = 1_000_000;
 
 /** The path for a new chore, if its id is a plain file name that no other chore has. */
 export function freePath(context: Context, id: string, source: 'community' | 'mine'): string {
@@ -30,7 +29,7 @@ export function freePath(context: Context, id: string, source: 'community' | 'mi
 /** Someone else's text as the chore that it would be once installed. */
 export function candidate(context: Context, id: string, text: string): { file: ChoreFile; chore: Chore } {
   const path = freePath(context, id, 'community');
-  if (Buffer.byteLength(text) > TEXT_BYTES) throw new Refusal(`${id}.sh is over the limit of ${size(TEXT_BYTES)}.`);
+  if (Buffer.byteLength(text) > CHORE_BYTES) throw new Refusal(`${id}.sh is over the limit of ${size(CHORE_BYTES)}.`);
   if (text.includes('\0')) throw new Refusal(`${id}.sh is not a text file.`);
   const file: ChoreFile = { id, path, source: 'community', text, ...parseHeader(text) };
   const chore = resolveFile(context, file);

@@ -1,14 +1,14 @@
 import { parse } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { mayInWords } from '../chore/describe.ts';
-import { located } from '../chore/file.ts';
+import { CHORE_BYTES, located } from '../chore/file.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { downloadText } from '../files/download.ts';
 import { readText } from '../files/text.ts';
 import { SECOND } from '../time.ts';
 import { shorten } from '../words.ts';
-import { candidate, TEXT_BYTES } from './candidate.ts';
+import { candidate } from './candidate.ts';
 
 const TIME_LIMIT = 20 * SECOND;
 
@@ -33,8 +33,8 @@ async function read(from: string): Promise<{ id: string; text: string }> {
     throw new Refusal(`A chore comes from a full path or an https address, not "${shorten(from, 80)}".`);
   }
   try {
-    if (!address) return { id: idFrom(from), text: readText(from, TEXT_BYTES) };
-    const text = await downloadText(address, { bytes: TEXT_BYTES, time: TIME_LIMIT });
+    if (!address) return { id: idFrom(from), text: readText(from, CHORE_BYTES) };
+    const text = await downloadText(address, { bytes: CHORE_BYTES, time: TIME_LIMIT });
     return { id: idFrom(percentDecode(address.pathname)), text };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { clearNotices } from '../attention/notices.ts';
 import { loadChore, loadFile } from '../chore/load.ts';
-import { choreView } from '../chore/view.ts';
 import type { Context } from '../context.ts';
 import { causeOf, Refusal } from '../errors.ts';
 import { freeName, moveAnywhere } from '../files/move.ts';
 import { look } from '../files/paths.ts';
-import { sensitivePaths } from '../host/sensitive.ts';
-import { setChoices } from '../store/chores.ts';
+
+import { forgetChoices, setChoices } from '../store/chores.ts';
 import { candidate, freePath } from './candidate.ts';
 import { template } from './template.ts';
 
@@ -19,7 +19,7 @@ function create(context: Context, id: string, path: string, text: string): strin
     throw new Refusal(`${path} cannot be written: ${causeOf(error)}.`, { cause: error });
   }
   // An earlier chore of this id may have gone while no engine was there to see it.
-  setChoices(context.db, id, { enabled: 'off', promoted: null, params: {}, checked: null, accepted: null });
+  forgetChoices(context.db, id);
   context.refreshChores();
   return path;
 }
@@ -35,9 +35,8 @@ export function newChore(context: Context, id: string): string {
 }
 
 export function promoteChore(context: Context, { id, fingerprint }: { id: string; fingerprint: string }): void {
-  const file = loadFile(context, id);
   const chore = loadChore(context, id);
-  if (choreView(context, file, sensitivePaths(context.host)).promoted === null) {
+  if (chore.promoted === null) {
     throw new Refusal(`Only a chore that someone else wrote can be promoted, and ${chore.header.name} is not one.`);
   }
   if (fingerprint !== chore.fingerprint) {
@@ -50,7 +49,7 @@ export function promoteChore(context: Context, { id, fingerprint }: { id: string
 export function removeChore(context: Context, id: string): { movedTo: string } {
   const { path, source, name = id } = loadFile(context, id);
   if (source === 'core') throw new Refusal(`${name} is a core chore, which can be switched off but not removed.`);
-  if (context.active.find((live) => live.chore === id) !== undefined) {
+  if (context.active.find((live) => !live.dry && live.chore === id) !== undefined) {
     throw new Refusal(`${name} is running. Cancel it or let it end, then remove it.`);
   }
   const folder = join(context.host.folders.config, 'removed');
@@ -61,6 +60,8 @@ export function removeChore(context: Context, id: string): { movedTo: string } {
   } catch (error) {
     throw new Refusal(`${path} cannot be moved to ${folder}: ${causeOf(error)}.`, { cause: error });
   }
+  forgetChoices(context.db, id);
+  clearNotices(context, id, ['held', 'failed', 'off', 'broken']);
   context.refreshChores();
   return { movedTo: target };
 }

@@ -40,7 +40,8 @@ export function environmentFor({ chore, host, dry, caged, inside, event, previou
     USER: host.user,
     LANG: host.env.LANG || (host.os === 'mac' ? 'en_US.UTF-8' : 'C.UTF-8'),
     PATH: [`${inside}/bin`, ...host.path.folders].join(':'),
-    TMPDIR: `${inside}/tmp`,
+    // What an uncaged job leaves running outlives the run's folder.
+    TMPDIR: !caged && chore.header.verb === 'run' ? host.env.TMPDIR || '/tmp' : `${inside}/tmp`,
     AROMBA_DRY_RUN: dry ? '1' : '0',
     AROMBA_RESULT: `${inside}/out/result`,
     AROMBA_RECEIPT: `${inside}/out/receipt`,

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { closeSync, constants, openSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { execa } from 'execa';
@@ -6,35 +7,46 @@ import type { Output } from './output.ts';
 /** After each megabyte the reader rests, so endless output slows the script and not the engine. */
 const BURST_BYTES = 1_000_000;
 const REST = 20;
+const SYSTEM = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
 
 export interface OutputPipe {
   /** The end to give the script. */
   descriptor: number;
   /** Call once the script has its end. Resolves when the last process has closed it. */
   drain(output: Output): Promise<void>;
+  /** Stops reading. If a process still holds the pipe, another takes over, so that its next write does not kill it. */
+  release(output: Output): void;
 }
 
 /** A real pipe: Node's own are sockets, on which a script's `>/dev/stderr` fails. */
 export async function outputPipe(path: string): Promise<OutputPipe> {
-  await execa('mkfifo', ['-m', '600', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+  await execa('mkfifo', ['-m', '600', path], { env: SYSTEM });
   const reading = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const descriptor = openSync(path, constants.O_WRONLY);
   unlinkSync(path);
+  const pipe = new Socket({ fd: reading, readable: true, writable: false });
+  const complain =
+    (output: Output) =>
+    (error: Error): void =>
+      output.add(Buffer.from(`\n[the output could not be read: ${error.message}]\n`));
   return {
     descriptor,
-    drain: (output) =>
-      new Promise((resolve) => {
-        closeSync(descriptor);
-        // What an uncaged job leaves running may hold the pipe for good, and must not keep the engine alive.
-        const pipe = new Socket({ fd: reading, readable: true, writable: false }).unref();
-        pipe.on('data', (chunk: Buffer) => {
-          output.add(chunk);
-          if (output.total % BURST_BYTES >= chunk.length) return;
-          pipe.pause();
-          setTimeout(() => pipe.resume(), REST);
-        });
-        pipe.on('error', (error) => output.add(Buffer.from(`\n[the output could not be read: ${error.message}]\n`)));
-        pipe.on('close', () => resolve());
-      }),
+    drain(output) {
+      closeSync(descriptor);
+      pipe.on('error', complain(output)).on('data', (chunk: Buffer) => {
+        output.add(chunk);
+        if (output.total % BURST_BYTES >= chunk.length) return;
+        pipe.pause();
+        setTimeout(() => pipe.resume(), REST);
+      });
+      return new Promise((resolve) => pipe.on('close', () => resolve()));
+    },
+    release(output) {
+      if (pipe.destroyed) return;
+      spawn('cat', { stdio: [reading, 'ignore', 'ignore'], detached: true, env: SYSTEM })
+        .on('error', complain(output))
+        .unref();
+      pipe.destroy();
+    },
   };
 }

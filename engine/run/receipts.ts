@@ -2,8 +2,9 @@ import type { Item, Run, RunDetail } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { type ItemRow, ON_KEEP_LIST } from '../store/items.ts';
-import { getRun, RUN_COLUMNS, type RunRow, totalsOf } from '../store/runs.ts';
+import { getRun, type Result, RUN_COLUMNS, type RunRow, totalsOf } from '../store/runs.ts';
 import { iso, isoOrNull } from '../time.ts';
+import { countLines } from '../words.ts';
 
 export function runRow({ db }: Context, id: number): RunRow {
   const row = getRun(db, id);
@@ -11,13 +12,17 @@ export function runRow({ db }: Context, id: number): RunRow {
   return row;
 }
 
-function summaryOf({ outcome, reason, dry }: RunRow, receipt: string[]): string {
-  const lead = (words: string): string => [words, ...receipt.slice(0, 1)].join(' ');
+function summaryOf(row: RunRow, receipt: string[], result: Result): string {
+  const { outcome, reason, dry } = row;
+  const counts = countLines(totalsOf(row), dry === 1);
+  const lead = (words: string): string => [words, ...counts].join(' ');
+  // A job's receipt is the end of its output, of which the last line says most.
+  const line = counts[0] ?? receipt.at(result.exit ? -1 : 0);
   switch (outcome) {
     case 'running':
       return dry ? 'Previewing…' : 'Running…';
     case 'done':
-      return receipt[0] ?? reason ?? (dry ? 'Its dry run passed, and said nothing.' : 'Nothing to report.');
+      return line ?? reason ?? (dry ? 'Its dry run passed, and said nothing.' : 'Nothing to report.');
     case 'failed':
       return `Failed: ${reason}`;
     case 'cancelled':
@@ -34,12 +39,13 @@ function summaryOf({ outcome, reason, dry }: RunRow, receipt: string[]): string 
 export function runView({ active }: Context, row: RunRow): Run {
   const { id, chore, name, outcome, origin, reason } = row;
   const receipt: string[] = JSON.parse(row.receipt);
+  const result: Result = JSON.parse(row.result);
   const live = outcome === 'running' ? active.runs.get(id) : undefined;
   const progress =
     live?.guard?.since === undefined ? live?.progress : { step: 'Paused: the machine is busy', done: 0, total: 0 };
   return {
     ...{ id, chore, name, outcome, dry: row.dry === 1, origin, ...(reason === null ? {} : { reason }) },
-    ...{ summary: summaryOf(row, receipt), receipt, result: JSON.parse(row.result), totals: totalsOf(row) },
+    ...{ summary: summaryOf(row, receipt, result), receipt, result, totals: totalsOf(row) },
     ...{ dueAt: isoOrNull(row.dueAt), dueThrough: isoOrNull(row.dueThrough), late: row.late === 1 },
     ...{ queued: row.notBefore !== null, event: row.event, night: row.night || null },
     ...{ startedAt: iso(row.startedAt), endedAt: isoOrNull(row.endedAt), ...(progress ? { progress } : {}) },

@@ -129,5 +129,6 @@ export async function supervise(launch: Launch): Promise<Exit> {
     );
   } finally {
     for (const each of child.stdio) each?.destroy();
+    pipe.release(launch.output);
   }
 }

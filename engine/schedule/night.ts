@@ -1,6 +1,6 @@
 // A night's runs make one receipt, and at most one notification.
 import type { Run } from '../api/views.ts';
-import { addNotice, clearNotices } from '../attention/notices.ts';
+import { addNotice, clearNotices, openNotices } from '../attention/notices.ts';
 import type { Context } from '../context.ts';
 import { ANNOUNCE } from '../gate/pending.ts';
 import { runView } from '../run/receipts.ts';
@@ -56,9 +56,8 @@ export function closeNight(context: Context): void {
     // With a failure the one notification is this notice, which names the questions too. Without, it is the questions.
     if (trouble) {
       const lines = runs.filter((run) => hasFailed(run) || run.outcome === 'awaiting-approval');
-      const body = lines
-        .map((run) => [lineOf(run), ...(hasFailed(run) ? run.receipt.slice(-1) : [])].join(' '))
-        .join('\n');
+      const off = openNotices(context).filter(({ chore }) => runs.some((run) => hasFailed(run) && run.chore === chore));
+      const body = [...lines.map(lineOf), ...off.map(({ title }) => `${title}.`)].join('\n');
       addNotice(context, { topic: 'night', chore: 'night', title: `Last night: ${headline(runs)}`, body });
     }
     const sql = 'UPDATE approvals SET announce = ? WHERE announce = ? AND run IN (SELECT id FROM runs WHERE night = ?)';

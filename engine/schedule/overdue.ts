@@ -1,6 +1,7 @@
 import { addNotice } from '../attention/notices.ts';
 import type { Context } from '../context.ts';
 import { runRow } from '../run/receipts.ts';
+import { newestRun } from '../store/runs.ts';
 import { DAY, MINUTE } from '../time.ts';
 import { span } from '../words.ts';
 
@@ -28,5 +29,23 @@ export function reportOverdue(context: Context): void {
       title: `${runRow(context, id).name} has been running for ${span(live.awake)}`,
       body: `${usual === undefined ? 'It has no time limit' : `It usually takes ${span(usual)}`}, and it cannot start again until this run ends. You can cancel it on Today.`,
     });
+  }
+}
+
+/** Tells the user of each chore whose latest run started by itself and was cut short by a quit or a crash. */
+export function reportInterrupted(context: Context): void {
+  const { db, catalog } = context;
+  for (const { id } of catalog.all()) {
+    const run = newestRun(db, id, false);
+    if (run?.outcome !== 'interrupted' || run.origin === 'user') continue;
+    const told = db.get(`SELECT 1 FROM notices WHERE topic = 'held' AND chore = ? AND createdAt >= ?`, id, run.endedAt);
+    if (!told)
+      addNotice(context, {
+        topic: 'held',
+        chore: id,
+        title: `${run.name} did not finish`,
+        body: run.reason ?? '',
+        quiet: run.night === 0,
+      });
   }
 }

@@ -2,6 +2,7 @@ import type { Context } from '../context.ts';
 import { getMeta, setMeta } from '../store/meta.ts';
 import { MINUTE } from '../time.ts';
 import { fire } from './events.ts';
+import { reportInterrupted } from './overdue.ts';
 
 /** Ticks come at least once a minute, so a gap like this between two is sleep. */
 const SLEPT = 3 * MINUTE;
@@ -40,6 +41,7 @@ export class Signs {
         setMeta(db, 'boot', boot);
       });
       fire(context, 'event', 'start');
+      reportInterrupted(context);
     } else if (uptime - this.#lastTick > SLEPT || (this.#toldOfWake && this.sinceWake > MINUTE)) {
       this.#wokeAt = uptime;
       fire(context, 'event', 'wake');

@@ -1,8 +1,10 @@
 // `npm run bench`. Each target is judged as a ratio to a baseline from the same run, since machines differ.
+
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import Database from 'better-sqlite3';
 import { callOver } from '../../engine/api/client.ts';
 import { NAMESPACES } from '../../engine/cage/bubblewrap-arguments.ts';
 import { openEngine } from '../../engine/engine.ts';
@@ -55,11 +57,11 @@ const cage = [
   '-c',
   ':',
 ];
-const bare = await median(101, () =>
+const [program, args] =
   process.platform === 'linux'
-    ? execa('bwrap', cage)
-    : execa('sandbox-exec', ['-p', '(version 1)(allow default)', '/bin/bash', '-c', ':']),
-);
+    ? ['bwrap', cage]
+    : ['sandbox-exec', ['-p', '(version 1)(allow default)', '/bin/bash', '-c', ':']];
+const bare = await median(101, () => execFileSync(program, args, { stdio: 'ignore' }));
 
 const run = await withEngine(['on-demand'], (opened) =>
   opened(async (call) => {
@@ -74,7 +76,6 @@ const run = await withEngine(['on-demand'], (opened) =>
 const triggers = Array.from({ length: 1000 }, (_, n) => `cron:"${n % 60} ${n % 23} * * ${n % 7}"`);
 const thousand = await median(3, () =>
   withEngine(triggers, async (opened, home) => {
-    const { default: Database } = await import('better-sqlite3');
     await opened(async () => undefined);
     const db = new Database(join(home, 'own/data/aromba.db'));
     for (const n of triggers.keys()) db.prepare(`INSERT INTO chores (id, enabled) VALUES (?, 'mine')`).run(`c${n}`);

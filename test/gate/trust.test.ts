@@ -112,6 +112,7 @@ test("a job that runs as in a terminal gets the desktop's current variables, and
   world.chore('job', job(cmd, { allow: 'all' }), '');
   await world.call('desktop', { env: { DISPLAY: ':77' } });
   expect((await world.run('job')).receipt).toEqual([':77']);
+  await world.restart();
   world.write('go');
   await expect.poll(() => world.read('later'), PATIENT).toBe('later\n');
 });
@@ -119,7 +120,7 @@ test("a job that runs as in a terminal gets the desktop's current variables, and
 test('the command line trusts, overrides the triggers, and follows a chain with no app running', async () => {
   const home = makeHome();
   home.chore('first', job('true'), '');
-  home.chore('second', job('echo ran >~/log.txt'), '');
+  home.chore('second', job('echo ran >~/log.txt', { holds: 'none' }), '');
   await aromba(home, 'config', 'set', 'first-week', 'off');
   expect((await aromba(home, 'trust', 'second')).stdout).toContain(
     'To give it one real test run: aromba run second --yes',

@@ -21,7 +21,7 @@ test('a failure is retried once, the next night; then the chore is switched off 
   await world.sleep(14 * DAY);
   expect([world.ran('x'), (await world.view('x')).enabled]).toEqual([2, false]);
   expect(world.desktop.notes).toMatchObject([
-    { body: ['x: Failed: disk is away (exit code 1) It had failed before, so it has been switched off.'] },
+    { body: ['x: Failed: disk is away (exit code 1)', 'x failed again, and has been switched off.'] },
   ]);
 });
 

@@ -163,3 +163,15 @@ test('a run with no time limit that takes far longer than usual is reported once
   }
   await expect.poll(world.titles, PATIENT).toEqual(['job has been running for 10 minutes']);
 });
+
+test('a scheduled run that a quit cut short is reported once, with Run now', async () => {
+  const world = await scheduled();
+  await world.on('x', { trigger: 'hourly' }, `${LOG}; ${WAIT}`);
+  world.begin(HOUR);
+  await expect.poll(() => world.ran('x'), PATIENT).toBe(1);
+  for (const _ of [1, 2]) {
+    await world.restart();
+    await world.after(0);
+  }
+  expect(world.desktop.notes).toMatchObject([{ title: 'x did not finish', buttons: ['Run now'] }]);
+});
