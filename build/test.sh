@@ -2,7 +2,7 @@
 # `npm test`: the arguments go to Vitest.
 source "$(dirname -- "$0")/setup/all.sh"
 
-needs=(cage notices window git desktop)
+needs=(cage notices window git tests desktop)
 
 cd "$root" || exit
 ensure_node

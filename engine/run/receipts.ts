@@ -17,7 +17,7 @@ function summaryOf(row: RunRow, receipt: string[], result: Result): string {
   const counts = countLines(totalsOf(row), dry === 1);
   const lead = (words: string): string => [words, ...counts].join(' ');
   // A job's receipt is the end of its output, of which the last line says most.
-  const line = counts[0] ?? receipt.at(result.exit ? -1 : 0);
+  const line = receipt.at(result.exit && counts.length === 0 ? -1 : 0);
   switch (outcome) {
     case 'running':
       return dry ? 'Previewing…' : 'Running…';

@@ -82,10 +82,8 @@ export function countFailure(
     Object.assign(streak, { lastChance: 0, retryAt: streak.retryAt ?? nextTime({ kind: 'night' }, now + HOUR, zone) });
   const patient = runsHourly(chore, now, zone) && now - (streak.since ?? now) < HOUR;
   if (header.verb === 'run' && !patient && (streak.toldAt === null || Math.abs(now - streak.toldAt) >= DAY)) {
-    addNotice(context, {
-      ...notice,
-      title: `${header.name} ${streak.toldAt === null ? 'failed' : 'is still failing'}`,
-    });
+    const title = `${header.name} ${streak.toldAt === null ? 'failed' : 'is still failing'}`;
+    if (!facts.quiet) addNotice(context, { ...notice, title });
     streak.toldAt = now;
   }
   db.run('INSERT OR REPLACE INTO failures VALUES (@chore, @since, @retryAt, @lastChance, @toldAt)', streak);

@@ -45,7 +45,6 @@ export function reportInterrupted(context: Context): void {
         chore: id,
         title: `${run.name} did not finish`,
         body: run.reason ?? '',
-        quiet: run.night === 0,
       });
   }
 }
