@@ -36,3 +36,8 @@ const CAUSES: Record<string, string> = {
 export function causeOf(error: unknown): string {
   return CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
 }
+
+/** Whether the system refused or failed a call, for whatever cause: a dead mount has many. */
+export function isSystemError(error: unknown): boolean {
+  return error instanceof Error && 'syscall' in error;
+}

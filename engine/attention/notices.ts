@@ -42,6 +42,14 @@ export function noticeOnceADay(context: Context, notice: NewNotice & { topic: To
   if (!context.db.get(sql, notice.topic, notice.chore ?? null, context.clock.now(), DAY)) addNotice(context, notice);
 }
 
+/** Tells the user once that a chore is missing its times, until it has had a good run again. */
+export function noticeOfMiss(context: Context, chore: string, name: string, why: string): void {
+  const sql = `SELECT 1 FROM notices WHERE topic = 'broken' AND chore = @chore AND body = @why AND createdAt >=
+                 coalesce((SELECT endedAt FROM runs WHERE chore = @chore AND dry = 0 AND outcome = 'done' ORDER BY id DESC), 0)`;
+  if (!context.db.get(sql, { chore, why }))
+    addNotice(context, { topic: 'broken', chore, title: `${name} was due, and cannot run`, body: why });
+}
+
 export function openNotices({ db }: Context, which: 'all' | 'undelivered' = 'all'): Notice[] {
   return db
     .all<Row>('SELECT * FROM notices WHERE NOT dismissed ORDER BY id')

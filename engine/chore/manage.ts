@@ -7,9 +7,10 @@ import { acceptPreview, type Consent } from '../gate/consent.ts';
 import { coreChores } from '../host/app.ts';
 import { sensitivePaths } from '../host/sensitive.ts';
 import { preview } from '../run/preview.ts';
+import { chosenTriggers } from '../schedule/describe.ts';
 import { syncDue } from '../schedule/due.ts';
 import { clearFailures } from '../schedule/failure.ts';
-import { parseTriggers, triggersText } from '../schedule/trigger.ts';
+import { triggersText } from '../schedule/trigger.ts';
 import { getChoices, setChoices } from '../store/chores.ts';
 import { joinWords } from '../words.ts';
 import { readChoreFile } from './file.ts';
@@ -67,7 +68,7 @@ export function setParams(context: Context, id: string, changes: Params): void {
 
 export function setTrigger(context: Context, id: string, trigger: string | null): void {
   loadChore(context, id);
-  setChoices(context.db, id, { trigger: trigger === null ? null : triggersText(parseTriggers(trigger)) });
+  setChoices(context.db, id, { trigger: trigger === null ? null : triggersText(chosenTriggers(context, trigger)) });
   syncDue(context);
   context.changed();
   context.nudge();

@@ -62,6 +62,15 @@ function scriptAt(path: string, runs: boolean): NamedScript | undefined {
   return runs || SCRIPT_NAME.test(path) || text.startsWith('#!') ? { path, text } : undefined;
 }
 
+type Place = 'program' | 'script' | 'argument' | 'data';
+
+function placeAfter(name: string): Place {
+  if (INTERPRETER.test(name)) return 'script';
+  if (/^(env|nohup|exec|time|if|then|else|do|\{|!)$/.test(name)) return 'program';
+  // What these name may look like a script, but is what the job itself writes.
+  return /^(tee|cp|mv|rm|touch|rsync|curl|wget)$/.test(name) ? 'data' : 'argument';
+}
+
 export function namedScripts(params: Params, host: Host): NamedScript[] {
   const found = new Map<string, NamedScript>();
   const programFolders = params.env_PATH?.split(':') ?? host.path.folders;
@@ -69,31 +78,33 @@ export function namedScripts(params: Params, host: Host): NamedScript[] {
     params[`env_${name}`] ?? (name === 'HOME' ? host.home : undefined);
   let folder = params.dir?.startsWith('/') ? params.dir : host.home;
 
-  const note = (word: string, place: 'program' | 'script' | 'argument'): void => {
-    const onPath = place === 'program' && !word.includes('/');
-    const paths = onPath ? programFolders.map((each) => resolve(folder, each, word)) : [resolve(folder, word)];
-    const present = paths.find((path) => lookIfAllowed(path));
+  const isSystem = (path: string): boolean => SYSTEM.some((system) => within(path, system));
+  const note = (word: string, place: Place): void => {
+    const onPath = word.includes('/') ? [] : programFolders.map((each) => resolve(folder, each, word));
+    // An argument may be the program of a wrapper, such as `timeout 1h backup`.
+    const paths =
+      place === 'program' && onPath.length > 0
+        ? onPath
+        : [resolve(folder, word), ...onPath.filter((path) => !isSystem(path))];
+    const present = paths.find((path) => lookIfAllowed(path)?.isDirectory() === false);
     const path = present && canonical(present);
-    const script = path && !SYSTEM.some((system) => within(path, system)) && scriptAt(path, place !== 'argument');
+    const script = path && !isSystem(path) && scriptAt(path, place !== 'argument');
     if (script) found.set(script.path, script);
   };
   const scan = (command: string): void => {
     let previous = '';
-    let next: 'program' | 'script' | 'argument' = 'program';
+    let next: Place = 'program';
     for (const token of command.match(TOKEN) ?? []) {
       const word = unquote(token)
         .replace(/^~(?=\/|$)/, '$HOME')
         .replace(/\$\{?(\w+)\}?/g, (all, name) => variable(name) ?? all);
       if (/^[;&|(\n`]/.test(token)) next = 'program';
       else if (previous === 'cd') folder = resolve(folder, word);
-      else if (/^-\w*c$/.test(previous) && next === 'script' && word !== command) scan(word);
-      else if (!/^[<>]/.test(previous) && !/^([<>)-]|\w+=)/.test(token)) {
+      else if (next !== 'data' && /^-(\w*c|-command)$/.test(previous) && /\s/.test(word) && word !== command)
+        scan(word);
+      else if (next !== 'data' && !/^[<>]/.test(previous) && !/^([<>)-]|\w+=)/.test(token)) {
         note(word, next);
-        next = INTERPRETER.test(basename(word))
-          ? 'script'
-          : /^(env|nice|nohup|exec|time|caffeinate)$/.test(basename(word))
-            ? 'program'
-            : 'argument';
+        next = placeAfter(basename(word));
       }
       previous = token;
     }

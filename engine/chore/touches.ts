@@ -1,5 +1,5 @@
 import { join, normalize } from 'node:path';
-import { hasCode } from '../errors.ts';
+import { isSystemError } from '../errors.ts';
 import { canonical, lookIfAllowed, namesIfAny, within } from '../files/paths.ts';
 import { expandHome, type Host } from '../host/host.ts';
 import type { Header } from './fields.ts';
@@ -29,7 +29,7 @@ function matchesIn(folder: string, segment: string): string[] {
     // A link that happens to match must not widen what the header said.
     return names.map((name) => join(folder, name)).filter((path) => !lookIfAllowed(path)?.isSymbolicLink());
   } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'ELOOP')) return [];
+    if (isSystemError(error)) return [];
     throw error;
   }
 }

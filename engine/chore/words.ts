@@ -5,18 +5,17 @@ import { Refusal } from '../errors.ts';
 
 // An apostrophe inside a word ("the user's") opens no quote.
 const QUOTED = String.raw`"[^"]*"|“[^”]*”|(?<![\p{L}\p{N}])(?:'[^']*'|‘[^’]*’)`;
+const QUOTES = new RegExp(QUOTED, 'gu');
+const QUOTES_OR_ESCAPE = new RegExp(String.raw`${QUOTED}|\\(.)`, 'gu');
 const WORD = new RegExp(String.raw`(?:${QUOTED}|\\.|\S)+`, 'gu');
 
 /** Blanks out what is quoted, so that a position found in the result is outside quotes in the original. */
 export function maskQuotes(text: string): string {
-  return text.replace(new RegExp(QUOTED, 'gu'), (quoted) => '_'.repeat(quoted.length));
+  return text.replace(QUOTES, (quoted) => '_'.repeat(quoted.length));
 }
 
 export function unquote(word: string): string {
-  return word.replace(
-    new RegExp(String.raw`${QUOTED}|\\(.)`, 'gu'),
-    (all, escaped?: string) => escaped ?? all.slice(1, -1),
-  );
+  return word.replace(QUOTES_OR_ESCAPE, (all, escaped?: string) => escaped ?? all.slice(1, -1));
 }
 
 /** The words of a sentence, without the punctuation round them. Quotes keep blanks. */

@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode } from '../errors.ts';
+import { hasCode, isSystemError } from '../errors.ts';
 import { fromBytes, raw } from './raw.ts';
 
 /** Whether `path` is `folder` or lies under it. Both must be canonical. */
@@ -27,10 +27,12 @@ export function realPath(path: string): string {
 
 /** Resolves the links in as much of an absolute path as can be reached. */
 export function canonical(path: string): string {
+  // Most paths that are asked about do not exist, and an exception costs far more than this look.
+  if (path !== '/' && !lookIfAllowed(path)) return canonicalName(path);
   try {
     return realPath(path);
   } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG')) throw error;
+    if (!isSystemError(error)) throw error;
     return canonicalName(path);
   }
 }
@@ -50,12 +52,12 @@ export function look(path: string): Stats | undefined {
   }
 }
 
-/** Like `look`, where a path that is closed to this user counts as absent. */
+/** Like `look`, where a path that is closed to this user, or on a dead mount, counts as absent. */
 export function lookIfAllowed(path: string): Stats | undefined {
   try {
     return look(path);
   } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG')) return undefined;
+    if (isSystemError(error)) return undefined;
     throw error;
   }
 }

@@ -42,8 +42,9 @@ export function addApproval(
   { run, chore, preview, question, origin, quiet, night }: Question,
 ): void {
   const recent = db.get(
-    'SELECT 1 FROM approvals WHERE chore = ? AND announcedAt > ?',
+    'SELECT 1 FROM approvals WHERE chore = ? AND fingerprint = ? AND announcedAt > ?',
     chore.id,
+    chore.fingerprint,
     clock.now() - QUIET_AFTER_ASKING,
   );
   const usual = question.cause === 'red' ? ANNOUNCE.alone : ANNOUNCE.together;

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { hasCode } from '../errors.ts';
+import { isSystemError } from '../errors.ts';
 import { type Env, type Folders, foldersOf, homeOf, type XdgFolders, xdgFolders } from './folders.ts';
 import { type LoginPath, loginPath } from './login-path.ts';
 import { userFolders } from './user-folders.ts';
@@ -48,7 +48,7 @@ function isProgram(file: string): boolean {
     accessSync(file, constants.X_OK);
     return true;
   } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG')) return false;
+    if (isSystemError(error)) return false;
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { causeOf, Refusal } from '../errors.ts';
 import { decodeText, readText } from '../files/text.ts';
@@ -6,19 +7,36 @@ import { parseCrontab, RETIRED } from './crontab-lines.ts';
 import { naming, ORIGINAL_BYTES, type Original, type Reading } from './original.ts';
 import { runProgram } from './program.ts';
 
-async function load(host: Host, file: string | undefined): Promise<{ bytes: Buffer; text: string }> {
-  if (file !== undefined)
-    return { text: naming(file, () => readText(file, ORIGINAL_BYTES)), bytes: readFileSync(file) };
-  const bytes = await runProgram(host, 'crontab', ['-l'], { harmless: /no crontab for/i });
-  return { bytes, text: decodeText(bytes) };
+async function load(host: Host, file: string | undefined): Promise<Buffer> {
+  if (file === undefined) return runProgram(host, 'crontab', ['-l'], { harmless: /no crontab for/i });
+  // This refuses what is too long, or is not text.
+  naming(file, () => readText(file, ORIGINAL_BYTES));
+  return readFileSync(file);
+}
+
+/** Each with its ending. A lone carriage return ends a line only in a file that has no other endings. */
+function linesOf(bytes: Buffer): string[] {
+  const text = (bytes.includes(0) ? Buffer.from(decodeText(bytes)) : bytes).toString('latin1');
+  return text.split(text.includes('\n') ? /(?<=\n)/ : /(?<=\r)/);
+}
+
+/** The text with each line blanked whose bytes a chore's file could not hold, and the numbers of those lines. */
+function carried(bytes: Buffer, installed: boolean): { text: string; odd: number[] } {
+  const odd: number[] = [];
+  const lines = linesOf(bytes).map((line, at) => {
+    if (!/\r[^\r\n]/.test(line) && !(installed && !isUtf8(Buffer.from(line, 'latin1')))) return line;
+    if (!line.trimStart().startsWith('#')) odd.push(at + 1);
+    return '\n';
+  });
+  return { text: decodeText(Buffer.from(lines.join(''), 'latin1')), odd };
 }
 
 /** Every other byte stays as it is, except that UTF-16, which no cron reads, becomes UTF-8. */
 function commentedOut(bytes: Buffer, jobs: Original[]): Buffer {
   const retired = new Set(jobs.map(({ line }) => line));
-  const source = bytes.includes(0) ? Buffer.from(decodeText(bytes)) : bytes;
-  const lines = source.toString('latin1').match(/[^\r\n]*(\r*\n|\r|$)/g) ?? [];
-  const changed = lines.map((line, at) => (retired.has(at + 1) ? line.replace(/^(ï»¿)?/, `$&${RETIRED}`) : line));
+  const changed = linesOf(bytes).map((line, at) =>
+    retired.has(at + 1) ? line.replace(/^(ï»¿)?/, `$&${RETIRED}`) : line,
+  );
   return Buffer.from(changed.join(''), 'latin1');
 }
 
@@ -36,15 +54,19 @@ async function save(host: Host, file: string | undefined, bytes: Buffer): Promis
 
 export async function readCrontab(host: Host, file: string | undefined): Promise<Reading> {
   const origin = file ?? 'your crontab';
-  const { bytes, text } = await load(host, file);
+  const bytes = await load(host, file);
+  const { text, odd } = carried(bytes, file === undefined);
+  const { jobs, problems } = parseCrontab(text, origin);
+  const message = 'it holds a carriage return, or bytes that are not UTF-8, which a chore cannot';
   return {
-    ...parseCrontab(text, origin),
+    jobs,
+    problems: [...problems, ...odd.map((line) => ({ origin, line, message }))],
     files: () => new Map([['crontab', bytes]]),
-    async switchOff(jobs) {
-      if (!(await load(host, file)).bytes.equals(bytes)) {
+    async switchOff(chosen) {
+      if (!(await load(host, file)).equals(bytes)) {
         throw new Refusal(`Nothing was switched off, since ${origin} has just been changed. Try again.`);
       }
-      await save(host, file, commentedOut(bytes, jobs));
+      await save(host, file, commentedOut(bytes, chosen));
     },
   };
 }

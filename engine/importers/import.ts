@@ -6,6 +6,7 @@ import { runsUnasked, trust } from '../gate/trust.ts';
 import { saveJob } from '../jobs/save.ts';
 import { scheduleOf } from '../schedule/describe.ts';
 import { getChoices, setChoices } from '../store/chores.ts';
+import { getMeta, setMeta } from '../store/meta.ts';
 import { copyFinder, copyText, paramsOf } from './copy.ts';
 import type { Original, Reading } from './original.ts';
 import { type JobSource, jobsWithKeys, keyOf, readSource } from './source.ts';
@@ -45,6 +46,8 @@ export async function importJobs(
   input: JobSource & { keys: string[]; trust: boolean },
 ): Promise<Found> {
   const reading = await readSource(context.host, input);
+  // The old scheduler has already run this boot's jobs.
+  if (getMeta(context.db, 'boot') === undefined) setMeta(context.db, 'boot', await context.machine.bootId());
   const copyOf = copyFinder(context, input.kind);
   // The files are all written before the catalog looks again, which keeps a long crontab quick.
   const faithful = jobsWithKeys(reading, input.keys).flatMap((job) => {

@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 import { causeOf, Refusal } from '../errors.ts';
 import { makePrivate } from '../files/private-folder.ts';
 import { runsUnasked } from '../gate/trust.ts';
+import { preview } from '../run/preview.ts';
 import { iso } from '../time.ts';
 import { tilde } from '../words.ts';
 import { type Copy, copyFinder, versionOf } from './copy.ts';
@@ -45,6 +46,10 @@ export async function retireOriginals(context: Context, input: JobSource & { key
   const chosen = jobsWithKeys(reading, input.keys);
   const copyOf = copyFinder(context, input.kind);
   const obstacles = chosen.flatMap((job) => obstacle(context, job, copyOf(job)) ?? []);
+  for (const id of obstacles.length > 0 ? [] : chosen.flatMap((job) => copyOf(job)?.file.id ?? [])) {
+    const { outcome, summary } = await preview(context, id);
+    if (outcome !== 'done') obstacles.push(`The copy ${id} does not pass its dry run. ${summary}`);
+  }
   if (obstacles.length > 0) throw new Refusal(['Nothing was switched off.', ...obstacles].join('\n'));
 
   const sentences = chosen.map(({ name, origin, enabled, staysBecause }) => {
@@ -57,5 +62,9 @@ export async function retireOriginals(context: Context, input: JobSource & { key
   const backup = backUp(context, input.kind, reading, retiring);
   await reading.switchOff(retiring);
   context.changed();
-  return [...sentences, `The backup is in ${tilde(backup, home)}.`];
+  const onlyFile =
+    input.kind === 'crontab' && input.file
+      ? [`That changed the file only. What "crontab -l" still lists, cron still runs.`]
+      : [];
+  return [...sentences, ...onlyFile, `The backup is in ${tilde(backup, home)}.`];
 }

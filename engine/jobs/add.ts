@@ -5,8 +5,8 @@ import { choreView } from '../chore/view.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { sensitivePaths } from '../host/sensitive.ts';
+import { chosenTriggers } from '../schedule/describe.ts';
 import { parseDuration } from '../schedule/duration.ts';
-import { parseTriggers } from '../schedule/trigger.ts';
 import { saveJob } from './save.ts';
 import { jobText, oneLine } from './text.ts';
 
@@ -31,7 +31,10 @@ export async function addJob(context: Context, { command, folder, trigger, ...jo
   }
   context.refreshChores();
   const params = { cmd: command, dir: folder };
-  const id = saveJob(context, jobText({ ...job, params, triggers: parseTriggers(trigger), keepTrying: false }));
+  const id = saveJob(
+    context,
+    jobText({ ...job, params, triggers: chosenTriggers(context, trigger), keepTrying: false }),
+  );
   await setEnabled(context, id, true);
   return choreView(context, loadFile(context, id), sensitivePaths(context.host));
 }

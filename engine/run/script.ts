@@ -54,9 +54,10 @@ export async function runScript(context: Context, start: Job, folder: RunFolder)
 
   const request = { chore, host, dry, allowed, kept: keptPaths(host.folders), runFolder: folder.path };
   const expected = usesQuarantine(chore);
-  const doors = await openDoors(context, start.run, policyFor(request).writable, { expected, caged });
+  const draft = policyFor(request);
+  const doors = await openDoors(context, start.run, draft.writable, { expected, caged });
   // Opening a door can make a new quarantine, which the policy must then hide.
-  const policy = { ...policyFor(request), doors };
+  const policy = { ...(expected ? policyFor(request) : draft), doors };
   const enclosure = caged ? cage.enclose(policy) : withoutCage(policy);
   const { inside } = enclosure;
   linkDoors(folder.path, doors, enclosure.doorways, chore.touches.spellings);

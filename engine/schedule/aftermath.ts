@@ -1,4 +1,4 @@
-import { clearNotices } from '../attention/notices.ts';
+import { clearNotices, noticeOfMiss } from '../attention/notices.ts';
 import type { Chore } from '../chore/chore.ts';
 import type { Context } from '../context.ts';
 import { runRow } from '../run/receipts.ts';
@@ -26,10 +26,15 @@ export async function conclude(context: Context, id: number, chore: Chore, endin
     endRun(db, id, note ? { ...ending, receipt: [...(ending.receipt ?? []), note] } : ending, clock.now());
     const waits = ending.outcome === 'held' && ending.result?.wait && byItself && !queuedRun(db, chore.id);
     if (waits) hold(db, id, ending.reason ?? '', clock.now() + TRY_AGAIN, clock.now());
-    clearNotices(context, chore.id, waits ? ['long'] : ['long', 'held', 'broken']);
+    clearNotices(context, chore.id, waits ? ['long'] : ['long', 'held']);
+    // A core chore that does not fit this machine, or whose files were changing, is no news.
+    const missed =
+      (ending.outcome === 'held' && !ending.result?.wait) || (ending.outcome === 'skipped' && chore.obstacle);
+    if (byItself && missed && chore.source !== 'core') noticeOfMiss(context, chore.id, row.name, ending.reason ?? '');
     if (failed) fire(context, 'event', 'chore-failed', chain);
     if (ending.outcome !== 'done') return;
     clearFailures(context, chore.id);
+    clearNotices(context, chore.id, ['broken']);
     for (const name of new Set(ending.result?.event?.slice(0, MOST_EVENTS))) fire(context, 'event', name.trim(), chain);
     fire(context, 'after', chore.id, chain);
   });

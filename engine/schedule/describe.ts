@@ -1,7 +1,8 @@
 import type { Schedule } from '../api/views.ts';
 import type { Context } from '../context.ts';
+import { Refusal } from '../errors.ts';
 import { iso } from '../time.ts';
-import { nextTime, parseTriggers, type Trigger, triggersInWords } from './trigger.ts';
+import { nextTime, parseTriggers, type Trigger, triggersInWords, triggersText } from './trigger.ts';
 import { checkZone } from './zone.ts';
 
 interface Outlook {
@@ -31,4 +32,14 @@ export function scheduleOf({ clock, machine }: Context, triggers: readonly Trigg
 
 export function describeSchedule(context: Context, input: Outlook & { trigger: string }): Schedule {
   return scheduleOf(context, parseTriggers(input.trigger), input);
+}
+
+/** Reads triggers that the user has just chosen, among which a time that has passed can only be a slip. */
+export function chosenTriggers({ clock, machine }: Context, text: string): Trigger[] {
+  const triggers = parseTriggers(text);
+  const past = triggers.find(
+    (trigger) => trigger.kind === 'at' && nextTime(trigger, clock.now(), machine.zone()) === null,
+  );
+  if (past) throw new Refusal(`${triggersText([past])} has already passed.`);
+  return triggers;
 }

@@ -1,18 +1,22 @@
 // Starts what is in the queue, or says why it still waits.
-import { addNotice, noticeOnceADay } from '../attention/notices.ts';
+
+import { addNotice, noticeOfMiss, noticeOnceADay, openNotices } from '../attention/notices.ts';
 import type { Chore } from '../chore/chore.ts';
 import { located } from '../chore/file.ts';
 import { resolveFile } from '../chore/load.ts';
 import type { Context } from '../context.ts';
+import { explain } from '../explain.ts';
 import { decide } from '../gate/decide.ts';
 import { type Conditions, isNeverHeld } from '../gate/holds.ts';
 import { pendingApprovals, withdraw } from '../gate/pending.ts';
 import { sensitivePaths } from '../host/sensitive.ts';
 import { runRow } from '../run/receipts.ts';
 import { launch } from '../run/request.ts';
+import { getChoices } from '../store/chores.ts';
 import { getMeta } from '../store/meta.ts';
 import { endRun, resumeRun } from '../store/runs.ts';
 import { DAY, MINUTE } from '../time.ts';
+import { dropDue } from './due.ts';
 import { absorb, hold, type Queued, queue, queuedRun } from './queue.ts';
 
 /** Catch-ups start one after another, but a long one keeps the next waiting no longer than this. */
@@ -32,36 +36,32 @@ async function readConditions(context: Context): Promise<Conditions> {
   return { load: machine.load(), cores: machine.cores, power: await machine.power(), meeting: busy };
 }
 
-function giveUp(context: Context, row: Queued): void {
-  const file = context.catalog.get(row.chore);
-  const problem = file && located(file.path, file.problems)[0];
-  const ending = problem
-    ? ({ outcome: 'failed', reason: problem } as const)
-    : ({ outcome: 'skipped', reason: 'Its file is gone.' } as const);
-  endRun(context.db, row.id, ending, context.clock.now());
-  if (problem)
-    noticeOnceADay(context, {
-      topic: 'broken',
-      chore: row.chore,
-      title: `${row.name} was due, and cannot run`,
-      body: problem,
-    });
+function giveUp(context: Context, row: Queued, fault?: string): void {
+  const { db, catalog, clock } = context;
+  const file = catalog.get(row.chore);
+  const reason = fault ?? (file && located(file.path, file.problems)[0]) ?? 'Its file is gone.';
+  endRun(db, row.id, { outcome: file ? 'failed' : 'skipped', reason }, clock.now());
+  if (getChoices(db, row.chore).enabled !== null || file) noticeOfMiss(context, row.chore, row.name, reason);
+  if (!file) dropDue(db, row.chore);
   context.changed();
 }
 
-function keepWaiting(context: Context, row: Queued, reason: string): void {
+function keepWaiting(context: Context, row: Queued, reason: string, isHold: boolean): void {
   const { db, clock } = context;
   if (reason !== row.reason) {
     hold(db, row.id, reason, row.notBefore, clock.now());
     context.changed();
   }
-  if (row.reported || clock.now() - row.queuedAt < DAY) return;
+  if (!isHold || row.reported || clock.now() - row.queuedAt < DAY) return;
   db.run('UPDATE runs SET reported = 1 WHERE id = ?', row.id);
+  // One notification is enough for all that wait for the same reason.
+  const quiet = openNotices(context).some(({ body }) => body === reason);
   addNotice(context, {
     topic: 'held',
     chore: row.chore,
     title: `${row.name} has been waiting for over a day`,
     body: reason,
+    quiet,
   });
 }
 
@@ -82,7 +82,7 @@ function consider(context: Context, row: Queued, chore: Chore, conditions: Condi
   const reason =
     decision.kind === 'hold' ? decision.sentence : decision.kind !== 'skip' && reasonToWait(context, row, chore);
   if (reason) {
-    keepWaiting(context, row, reason);
+    keepWaiting(context, row, reason, decision.kind === 'hold' || reason.startsWith('Waited:'));
     return;
   }
   const asked = pendingApprovals(context, chore.id)[0];
@@ -108,10 +108,15 @@ export async function dispatch(context: Context, onlyChains: boolean): Promise<v
       const row = queuedRun(context.db, name);
       if (row?.id !== id || context.active.closing) return false;
       const file = context.catalog.get(name);
-      const chore = file && resolveFile(context, file, sensitive);
-      if (!chore) giveUp(context, row);
-      else if (conditions || isNeverHeld(chore, row.origin)) consider(context, row, chore, conditions);
-      else return true;
+      try {
+        const chore = file && resolveFile(context, file, sensitive);
+        if (!chore) giveUp(context, row);
+        else if (conditions || isNeverHeld(chore, row.origin)) consider(context, row, chore, conditions);
+        else return true;
+      } catch (error) {
+        // One chore's fault must not keep the others from starting.
+        giveUp(context, row, explain(context, error));
+      }
       return false;
     }).length;
   // A calendar can be slow to answer, and must not delay the chores that it cannot hold.

@@ -18,6 +18,9 @@ interface DueRow {
   /** When, and in which zone, `at` was worked out. */
   setAt: number;
   zone: string;
+  /** What `at` and `setAt` were before the clock went back, in case it comes forward again. */
+  formerAt?: number | null;
+  formerSetAt?: number | null;
 }
 
 export interface Due {
@@ -28,7 +31,11 @@ export interface Due {
 }
 
 function store(db: Db, row: DueRow): void {
-  db.run('INSERT OR REPLACE INTO due VALUES (@chore, @trigger, @at, @setAt, @zone)', row);
+  db.run('INSERT OR REPLACE INTO due VALUES (@chore, @trigger, @at, @setAt, @zone, @formerAt, @formerSetAt)', {
+    formerAt: null,
+    formerSetAt: null,
+    ...row,
+  });
 }
 
 /** Gives each trigger of each switched-on chore a due time, and drops the times of all others. */
@@ -51,9 +58,15 @@ export function syncDue({ db, catalog, clock, host, machine }: Context): void {
       for (const [trigger, parsed] of wanted)
         store(db, { chore: file.id, trigger, at: nextTime(parsed, setAt, zone), setAt, zone });
     }
-    for (const row of [...stale.values()].flat())
+    // So does a file that has vanished, until its first time comes.
+    const isAway = (id: string): boolean => !catalog.get(id) && ![null, 'off'].includes(getChoices(db, id).enabled);
+    for (const row of [...stale.values()].flat().filter(({ chore }) => !isAway(chore)))
       db.run('DELETE FROM due WHERE chore = ? AND trigger = ?', row.chore, row.trigger);
   });
+}
+
+export function dropDue(db: Db, chore: string): void {
+  db.run('DELETE FROM due WHERE chore = ?', chore);
 }
 
 export function nextDue(db: Db, chore: string): number | null {
@@ -73,20 +86,32 @@ export function listeners(db: Db, kind: 'event' | 'after', name: string): string
 /** A due time after the clock has gone back, or the zone has changed. */
 function adjusted({ at, setAt, ...row }: DueRow & { at: number }, now: number, zone: string): number | null {
   const trigger: Trigger = JSON.parse(row.trigger);
-  if (at <= now) return at;
   if (trigger.kind === 'every') return Math.min(at, now + trigger.period);
-  if (!isFixedTime(trigger) || setAt - now > CORRECTION) return nextTime(trigger, now, zone);
+  if (!isFixedTime(trigger) || setAt - now > CORRECTION) return at <= now ? at : nextTime(trigger, now, zone);
   // A fixed time keeps its date and its time of day, so it can neither come twice nor be passed over.
   return trigger.kind === 'cron' && trigger.zone ? at : at + zoneOffset(at, row.zone) - zoneOffset(at, zone);
 }
 
 export function followClock(db: Db, now: number, zone: string): void {
-  const rows = db.all<DueRow & { at: number }>(
-    'SELECT * FROM due WHERE at NOT NULL AND (zone != ? OR setAt > ?)',
-    zone,
-    now + MINUTE,
+  db.run(
+    `UPDATE due SET at = max(at, formerAt), setAt = formerSetAt, formerAt = NULL, formerSetAt = NULL WHERE formerSetAt <= ?`,
+    now,
   );
-  db.inChunks(rows, (row) => store(db, { ...row, at: adjusted(row, now, zone), setAt: now, zone }));
+  const sql = 'SELECT * FROM due WHERE at NOT NULL AND (zone != ? OR setAt > ?)';
+  db.inChunks(db.all<DueRow & { at: number }>(sql, zone, now + MINUTE), (row) => {
+    const former =
+      row.setAt - now > CORRECTION && row.formerAt === null ? { formerAt: row.at, formerSetAt: row.setAt } : {};
+    store(db, { ...row, ...former, at: adjusted(row, now, zone), setAt: now, zone });
+  });
+}
+
+/** Sets a chore's times back to just before `dueAt`, which a clock that has since been put right took for past. */
+export function rearm(db: Db, chore: string, dueAt: number, now: number): void {
+  for (const row of db.all<DueRow>('SELECT * FROM due WHERE chore = ?', chore)) {
+    const trigger: Trigger = JSON.parse(row.trigger);
+    const at = trigger.kind === 'every' ? dueAt : nextTime(trigger, dueAt - 1, row.zone);
+    store(db, { ...row, at, setAt: now, formerAt: null, formerSetAt: null });
+  }
 }
 
 /** Takes the chores that are due, each once however many of its times have passed, and moves their times on. */

@@ -1,7 +1,7 @@
 import { addNotice } from '../attention/notices.ts';
 import type { Context } from '../context.ts';
 import { runRow } from '../run/receipts.ts';
-import { newestRun } from '../store/runs.ts';
+
 import { DAY, MINUTE } from '../time.ts';
 import { span } from '../words.ts';
 
@@ -32,19 +32,14 @@ export function reportOverdue(context: Context): void {
   }
 }
 
-/** Tells the user of each chore whose latest run started by itself and was cut short by a quit or a crash. */
+/** Tells the user, once, of each run that started by itself and was cut short by a quit or a crash. */
 export function reportInterrupted(context: Context): void {
-  const { db, catalog } = context;
-  for (const { id } of catalog.all()) {
-    const run = newestRun(db, id, false);
-    if (run?.outcome !== 'interrupted' || run.origin === 'user') continue;
-    const told = db.get(`SELECT 1 FROM notices WHERE topic = 'held' AND chore = ? AND createdAt >= ?`, id, run.endedAt);
-    if (!told)
-      addNotice(context, {
-        topic: 'held',
-        chore: id,
-        title: `${run.name} did not finish`,
-        body: run.reason ?? '',
-      });
-  }
+  const { db } = context;
+  const sql = `UPDATE runs SET reported = 2 WHERE outcome = 'interrupted' AND NOT dry AND origin != 'user' AND reported < 2
+               RETURNING chore, name, reason`;
+  db.together(() => {
+    for (const { chore, name, reason } of db.all<{ chore: string; name: string; reason: string }>(sql)) {
+      addNotice(context, { topic: 'held', chore, title: `${name} did not finish`, body: reason });
+    }
+  });
 }

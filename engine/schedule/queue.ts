@@ -87,3 +87,14 @@ export function enqueue(context: Context, call: Call): void {
   }
   context.changed();
 }
+
+/** Makes the catch-ups that are waiting wait a while more, as after each wake. */
+export function delayCatchUps(db: Db, until: number): void {
+  db.run('UPDATE runs SET notBefore = ? WHERE notBefore NOT NULL AND notBefore > 0 AND late', until);
+}
+
+/** Takes back the catch-ups whose time, by the clock as it is now, has not yet come. */
+export function withdrawEarly(db: Db, now: number): { chore: string; dueAt: number }[] {
+  const sql = `DELETE FROM runs WHERE notBefore NOT NULL AND late AND dueAt > ? AND fingerprint = '' RETURNING chore, dueAt`;
+  return db.all(sql, now);
+}

@@ -3,13 +3,13 @@ import { explain } from '../explain.ts';
 import { expireQuarantine } from '../quarantine/expiry.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
 import { dispatch } from './dispatch.ts';
-import { claimDue, followClock, soonestDue } from './due.ts';
+import { claimDue, followClock, rearm, soonestDue } from './due.ts';
 import { claimRetries } from './failure.ts';
 import { guardLoad } from './load-guard.ts';
 import { closeNight } from './night.ts';
 import { reportOverdue } from './overdue.ts';
 import { pauseEnds } from './pause.ts';
-import { enqueue } from './queue.ts';
+import { delayCatchUps, enqueue, withdrawEarly } from './queue.ts';
 import { Signs } from './signs.ts';
 
 /** A time that passed longer ago than this was missed. */
@@ -103,10 +103,13 @@ export class Scheduler {
     const context = this.#context;
     const { db, clock, machine } = context;
     const [now, zone] = [clock.now(), machine.zone()];
-    followClock(db, now, zone);
     db.together(() => {
+      for (const { chore, dueAt } of withdrawEarly(db, now)) rearm(db, chore, dueAt, now);
+      followClock(db, now, zone);
+      const settled = now + Math.max(0, SETTLING - this.#signs.sinceWake);
+      if (settled > now) delayCatchUps(db, settled);
       for (const { chore, at, night } of [...claimDue(db, now, zone), ...claimRetries(db, now)]) {
-        const lateUntil = now - at > ON_TIME ? now + Math.max(0, SETTLING - this.#signs.sinceWake) : undefined;
+        const lateUntil = now - at > ON_TIME ? settled : undefined;
         enqueue(context, { chore, origin: 'schedule', dueAt: at, night, lateUntil });
       }
     });

@@ -13,6 +13,7 @@ export class Signs {
   #lastTick: number | undefined;
   /** In uptime, which no change of the date disturbs. */
   #wokeAt = 0;
+  #clockOffset = 0;
   #onBattery: boolean | undefined;
   #toldOfWake = false;
 
@@ -46,6 +47,9 @@ export class Signs {
       this.#wokeAt = uptime;
       fire(context, 'event', 'wake');
     }
+    // A clock that has leapt ahead may be about to be put right, so it is given the same while as a wake.
+    if (clock.now() - uptime - this.#clockOffset > SLEPT) this.#wokeAt = uptime;
+    this.#clockOffset = clock.now() - uptime;
     this.#lastTick = uptime;
     this.#toldOfWake = false;
 

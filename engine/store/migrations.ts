@@ -35,11 +35,14 @@ export const MIGRATIONS: readonly string[] = [
     at INTEGER,
     setAt INTEGER NOT NULL,
     zone TEXT NOT NULL,
+    formerAt INTEGER,
+    formerSetAt INTEGER,
     PRIMARY KEY (chore, trigger)
   ) STRICT;
 
   -- Real runs and previews. touched lists the touched paths, and made the folders that a move created.
   -- A run with notBefore is in the queue. night is 0 until its night has a receipt, and then that receipt's id.
+  -- reported is 1 once the user has been told of its long wait, and 2 once of its interruption.
   CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chore TEXT NOT NULL,
@@ -71,6 +74,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX runs_by_chore ON runs (chore, dry, id);
   CREATE UNIQUE INDEX runs_queued ON runs (chore) WHERE notBefore NOT NULL;
   CREATE INDEX runs_by_night ON runs (night) WHERE night NOT NULL;
+  CREATE INDEX runs_interrupted ON runs (reported) WHERE outcome = 'interrupted';
   CREATE INDEX runs_unfinished ON runs (id) WHERE outcome = 'running';
 
   CREATE TABLE notices (

@@ -88,6 +88,10 @@ test.each([
   ['A=1 nice -n 5 flock ~/lock "$HOME/tools/run"', ['tools/run']],
   ['python3 -u "tools/my job" data.csv 2>&1 | mine >>tools/log.sh', ['tools/my job', 'bin/mine']],
   ["bash -c 'tools/run; . settings'", ['tools/run', 'settings']],
+  ['nice -n 19 mine', ['bin/mine']],
+  ['timeout 1h flock -n lock -c "mine --all"', ['bin/mine']],
+  ['if true; then mine; fi', ['bin/mine']],
+  ['date | tee tools/log.sh', []],
   ['rsync -a data.csv ~/tools/', []],
 ])('%s names %j', async (cmd, expected) => {
   const home = makeHome();

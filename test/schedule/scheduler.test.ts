@@ -106,7 +106,7 @@ test('a clock set back repeats no fixed time and stalls no interval; one set for
   await world.awake(70 * MINUTE);
   expect([world.ran('fixed'), world.ran('often')]).toEqual([1, 15]);
   world.clock.jump(400 * DAY);
-  await world.after(0);
+  await world.sleep(0);
   expect([world.ran('fixed'), world.ran('often')]).toEqual([2, 16]);
   world.clock.jump(-400 * DAY);
   await world.after(0);
