@@ -1,6 +1,6 @@
 // Starts what is in the queue, or says why it still waits.
 
-import { addNotice, noticeOfMiss, noticeOnceADay, openNotices } from '../attention/notices.ts';
+import { addNotice, clearNotices, noticeOfMiss, noticeOnceADay, openNotices } from '../attention/notices.ts';
 import type { Chore } from '../chore/chore.ts';
 import { located } from '../chore/file.ts';
 import { resolveFile } from '../chore/load.ts';
@@ -33,6 +33,7 @@ async function readConditions(context: Context): Promise<Conditions> {
       body: problem,
       quiet: true,
     });
+  else clearNotices(context, undefined, ['calendar']);
   return { load: machine.load(), cores: machine.cores, power: await machine.power(), meeting: busy };
 }
 
@@ -82,7 +83,8 @@ function consider(context: Context, row: Queued, chore: Chore, conditions: Condi
   const reason =
     decision.kind === 'hold' ? decision.sentence : decision.kind !== 'skip' && reasonToWait(context, row, chore);
   if (reason) {
-    keepWaiting(context, row, reason, decision.kind === 'hold' || reason.startsWith('Waited:'));
+    // Waiting for its turn is no hold, but waiting on the script's own word is.
+    keepWaiting(context, row, reason, decision.kind === 'hold' || row.tried === 1);
     return;
   }
   const asked = pendingApprovals(context, chore.id)[0];

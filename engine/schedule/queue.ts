@@ -14,7 +14,8 @@ export interface Queued {
   notBefore: number;
   queuedAt: number;
   reported: number;
-  dueThrough: number | null;
+  /** 1 if its script has run, and asked to wait. */
+  tried: number;
 }
 
 export interface Call {
@@ -29,7 +30,7 @@ export interface Call {
   chain?: string[];
 }
 
-const COLUMNS = 'id, chore, name, origin, reason, late, notBefore, queuedAt, reported, dueThrough';
+const COLUMNS = `id, chore, name, origin, reason, late, notBefore, queuedAt, reported, fingerprint != '' AS tried`;
 
 export function queue(db: Db): Queued[] {
   return db.all(`SELECT ${COLUMNS} FROM runs WHERE notBefore NOT NULL ORDER BY id`);

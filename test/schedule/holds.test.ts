@@ -142,3 +142,26 @@ test.each([
   await world.engine.idle();
   expect(await world.runs('x')).toMatchObject([{ outcome: 'done' }]);
 });
+
+test('a script that says wait for over a day is reported', async () => {
+  const world = await scheduled();
+  await world.on('x', { trigger: 'at:2027-01-04T19:00' }, `${LOG}; echo wait=Firefox was open. >>"$AROMBA_RESULT"`);
+  await world.after(HOUR);
+  await world.after(DAY);
+  expect(world.desktop.notes).toMatchObject([
+    { title: 'x has been waiting for over a day', body: ['Waited: Firefox was open.'] },
+  ]);
+});
+
+test('a calendar that cannot be read holds nothing, and Today says so until it can', async () => {
+  const world = await scheduled();
+  await world.on('x', { trigger: 'hourly' });
+  await world.call('config.set', { key: 'calendar', value: world.write('work.ics', MEETING.join('\n')) });
+  const titles = async () => (await world.call('status')).notices.map(({ title }) => title);
+  world.write('work.ics', 'not a calendar');
+  await world.after(HOUR);
+  expect([world.ran('x'), await titles()]).toEqual([1, ['Your calendar could not be read']]);
+  world.write('work.ics', MEETING.join('\n'));
+  await world.after(HOUR);
+  expect(await titles()).toEqual([]);
+});
