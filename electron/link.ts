@@ -1,5 +1,5 @@
+import { changeStream } from '../engine/api/changes.ts';
 import type { Api, Send } from '../engine/api/client.ts';
-import type { Change } from '../engine/api/views.ts';
 import { desktopOf } from '../engine/host/desktop.ts';
 import { type Reached, reachEngine } from '../engine/reach.ts';
 
@@ -15,10 +15,7 @@ export interface Link {
  * that one, and takes over when it ends.
  */
 export async function linkToEngine(onFailure: (error: unknown) => void): Promise<Link> {
-  const listeners = new Set<(change: Change) => void>();
-  const emit = (change: Change): void => {
-    for (const listener of listeners) listener(change);
-  };
+  const { emit, subscribe } = changeStream();
   let closing = false;
 
   const reach = async (): Promise<Reached> => {
@@ -41,10 +38,7 @@ export async function linkToEngine(onFailure: (error: unknown) => void): Promise
 
   return {
     send: async (name, input) => (await engine).send(name, input),
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
+    subscribe,
     wake: () => void engine.then((reached) => reached.where === 'here' && reached.wake()).catch(onFailure),
     async close() {
       closing = true;

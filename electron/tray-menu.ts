@@ -1,5 +1,6 @@
 import type { MenuItemConstructorOptions as Entry } from 'electron';
 import type { Api } from '../engine/api/client.ts';
+import { undoIsSpent } from '../engine/api/facts.ts';
 import type { Approval, ChoreView, Status } from '../engine/api/views.ts';
 import { printable, STATE_WORDS, shorten, tilde } from '../engine/words.ts';
 
@@ -52,7 +53,7 @@ export function trayMenu({ status, approvals, chores }: Situation, actions: Acti
   const { call, open, quit } = actions;
   const { lastRun, paused } = status;
   const runnable = chores.filter((chore) => chore.problems.length === 0 && !chore.obstacle);
-  const undone = lastRun && lastRun.totals.restored > 0 && lastRun.totals.undoable === 0 ? ' Undone.' : '';
+  const undone = lastRun && undoIsSpent(lastRun) ? ' Undone.' : '';
   return [
     words(STATE_WORDS[status.state]),
     ...approvals.map((approval) => approvalEntry(approval, status, actions)),

@@ -1,5 +1,5 @@
+import { changeStream } from './api/changes.ts';
 import type { Api } from './api/client.ts';
-import type { Change } from './api/views.ts';
 import { Attention } from './attention/attention.ts';
 import { notificationCenter } from './attention/notification-center.ts';
 import type { Notifier } from './attention/notifier.ts';
@@ -50,7 +50,7 @@ function desktopNotifier(host: Host): Notifier {
 /** Wires the engine's parts together. It starts nothing. */
 export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
   const log = openLog(host.folders);
-  const listeners = new Set<(change: Change) => void>();
+  const { emit, subscribe } = changeStream();
   let gathering: NodeJS.Timeout | undefined;
   let stopped = false;
 
@@ -62,9 +62,7 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
     calendar: new Calendar(host, log),
     catalog: new Catalog(coreChores, host.folders.config, log),
     attention: { flush: () => attention.flush() },
-    emit(change) {
-      for (const listener of listeners) listener(change);
-    },
+    emit,
     changed() {
       if (stopped) return;
       gathering ??= setTimeout(() => {
@@ -86,10 +84,7 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
   return {
     context,
     scheduler,
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
+    subscribe,
     stop() {
       stopped = true;
       clearTimeout(gathering);

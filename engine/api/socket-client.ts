@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { hasCode, messageOf } from '../errors.ts';
 import { look } from '../files/paths.ts';
+import { changeStream } from './changes.ts';
 import type { Api, Reply, Send } from './client.ts';
 import { readLines } from './lines.ts';
 import type { ServerMessage } from './socket-server.ts';
-import type { Change } from './views.ts';
 
 const REPLY_BYTES = 500_000_000;
 
@@ -33,14 +33,14 @@ export async function connectTo(path: string, stays: boolean): Promise<Connectio
   }
 
   const waiting = new Map<unknown, (reply: Reply) => void>();
-  const listeners = new Set<(change: Change) => void>();
+  const { emit, subscribe } = changeStream();
   const greeting = Promise.withResolvers<boolean>();
   let lastId = 0;
   let cause = '';
   const onLine = (line: string): void => {
     const message: ServerMessage = JSON.parse(line);
     if ('resident' in message) greeting.resolve(message.resident);
-    else if ('change' in message) for (const listener of listeners) listener(message.change);
+    else if ('change' in message) emit(message.change);
     else if (message.id === null && !message.reply.ok) cause = `: ${message.reply.error}`;
     else waiting.get(message.id)?.(message.reply);
   };
@@ -68,10 +68,7 @@ export async function connectTo(path: string, stays: boolean): Promise<Connectio
       socket.write(`${JSON.stringify({ id, name, input })}\n`);
       return new Promise<Reply>((resolve) => waiting.set(id, resolve)).finally(() => waiting.delete(id));
     },
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
+    subscribe,
     close() {
       socket.destroy();
       return closed;

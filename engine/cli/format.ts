@@ -1,3 +1,4 @@
+import { hasItems, undoIsSpent } from '../api/facts.ts';
 import type { Approval, Difference, Item, Run, RunDetail } from '../api/views.ts';
 import { COLOUR_WORDS, moment, size, span } from '../words.ts';
 import type { Session } from './session.ts';
@@ -19,8 +20,7 @@ export interface Full<Base extends Run> {
 }
 
 export async function withItems<Base extends Run>(session: Session, run: Base): Promise<Full<Base>> {
-  const { quarantine, move, delete: deleted, left } = run.totals;
-  if (quarantine.count + move.count + deleted.count + left === 0) return { run, items: [] };
+  if (!hasItems(run)) return { run, items: [] };
   return { run, items: await session.all((after) => session.call('runs.items', { id: run.id, after, limit: 10_000 })) };
 }
 
@@ -72,7 +72,7 @@ export function runLines(session: Session, { run, items }: Full<RunDetail>, list
     ...(listItems || run.outcome !== 'done' ? block('Output', run.output) : []),
     ...(listItems ? block('Report', run.report) : []),
     ...(run.totals.undoable > 0 ? [`  To take it back: aromba undo ${run.id}`] : []),
-    ...(run.totals.restored > 0 && run.totals.undoable === 0 ? ['  It has been undone.'] : []),
+    ...(undoIsSpent(run) ? ['  It has been undone.'] : []),
   ];
 }
 

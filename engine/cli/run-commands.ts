@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { undoIsSpent } from '../api/facts.ts';
 import type { Approval, RunDetail } from '../api/views.ts';
 import { messageOf } from '../errors.ts';
 import { number, since } from './arguments.ts';
@@ -79,13 +80,11 @@ async function receipts(session: Session, from: string | undefined): Promise<voi
   const page = (before?: number): ReturnType<typeof session.call<'runs.list'>> =>
     session.call('runs.list', { since: from, before, limit: from ? 1000 : RECEIPTS_SHOWN });
   const runs = from ? await session.all(page) : await page();
-  const undone = (each: (typeof runs)[number]): string =>
-    each.totals.restored > 0 && each.totals.undoable === 0 ? ' Undone.' : '';
   const rows = runs.map((each) => [
     String(each.id),
     when(each.startedAt),
     each.name,
-    (each.late ? 'Late. ' : '') + each.summary + undone(each),
+    (each.late ? 'Late. ' : '') + each.summary + (undoIsSpent(each) ? ' Undone.' : ''),
   ]);
   const value = session.json
     ? await Promise.all(runs.map(async (each) => runJson(await withItems(session, each))))

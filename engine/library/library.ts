@@ -49,7 +49,7 @@ export function promoteChore(context: Context, { id, fingerprint }: { id: string
 export function removeChore(context: Context, id: string): { movedTo: string } {
   const { path, source, name = id } = loadFile(context, id);
   if (source === 'core') throw new Refusal(`${name} is a core chore, which can be switched off but not removed.`);
-  if (context.active.find((live) => !live.dry && live.chore === id) !== undefined) {
+  if (context.active.runOf(id) !== undefined) {
     throw new Refusal(`${name} is running. Cancel it or let it end, then remove it.`);
   }
   const folder = join(context.host.folders.config, 'removed');

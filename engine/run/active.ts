@@ -37,6 +37,11 @@ export class Active {
     return [...this.runs].find(([, live]) => wanted(live))?.[0];
   }
 
+  /** The real run of a chore that is going, if one is. */
+  runOf(chore: string): number | undefined {
+    return this.find((live) => !live.dry && live.chore === chore);
+  }
+
   async ended(id: number): Promise<void> {
     await this.runs.get(id)?.ended;
   }

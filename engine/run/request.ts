@@ -1,4 +1,5 @@
 // Every real run starts here, whoever asked for it.
+import { actedOn, hasFailed } from '../api/facts.ts';
 import type { Run } from '../api/views.ts';
 import type { Chore } from '../chore/chore.ts';
 import { allowances } from '../chore/fields.ts';
@@ -29,8 +30,7 @@ interface Terms {
 }
 
 function wouldDoNothing({ header }: Chore, { totals, result }: Run): boolean {
-  const items = totals.quarantine.count + totals.move.count + totals.delete.count;
-  return header.writes === 'plan' && !result.do && items === 0;
+  return header.writes === 'plan' && !result.do && actedOn(totals) === 0;
 }
 
 /** The dry runs that come before a real run, or before asking for one. Returns an ending if they stop it. */
@@ -45,12 +45,12 @@ async function check(
   reins.signal.addEventListener('abort', () => context.active.runs.get(id)?.controller.abort());
   await context.active.ended(id);
   const preview = showRun(context, id);
-  const { outcome, reason, output, result } = preview;
+  const { reason, output, result } = preview;
+  const outcome = preview.outcome as Ending['outcome'];
   if (reins.signal.aborted) return { preview, ending: { outcome: 'cancelled' } };
   if (outcome === 'done') return { preview };
-  if (outcome === 'failed' || outcome === 'timed-out')
-    return { preview, ending: { outcome, reason: `In its dry run: ${reason}`, output } };
-  return { preview, ending: { outcome: outcome as Ending['outcome'], reason, output, result } };
+  if (hasFailed(preview)) return { preview, ending: { outcome, reason: `In its dry run: ${reason}`, output } };
+  return { preview, ending: { outcome, reason, output, result } };
 }
 
 async function carryOut(context: Context, run: number, chore: Chore, terms: Terms, reins: Reins): Promise<Ending> {
@@ -82,7 +82,7 @@ async function carryOut(context: Context, run: number, chore: Chore, terms: Term
 
 export function refuseIfRunning({ active }: Context, chore: Chore): void {
   active.refuseIfClosing();
-  const id = active.find((live) => !live.dry && live.chore === chore.id);
+  const id = active.runOf(chore.id);
   if (id !== undefined) throw new Refusal(`${chore.header.name} is already running, as run ${id}.`);
 }
 

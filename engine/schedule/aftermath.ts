@@ -1,3 +1,4 @@
+import { hasFailed } from '../api/facts.ts';
 import { clearNotices, noticeOfMiss } from '../attention/notices.ts';
 import type { Chore } from '../chore/chore.ts';
 import type { Context } from '../context.ts';
@@ -14,7 +15,7 @@ const MOST_EVENTS = 20;
 /** Records the end of a real run, together with all that follows from it. */
 export async function conclude(context: Context, id: number, chore: Chore, ending: Ending): Promise<void> {
   const { db, clock, machine } = context;
-  const failed = ending.outcome === 'failed' || ending.outcome === 'timed-out';
+  const failed = hasFailed(ending);
   const online = failed && (await machine.online());
   const row = runRow(context, id);
   const byItself = row.origin !== 'user';

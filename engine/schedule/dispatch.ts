@@ -67,8 +67,7 @@ function keepWaiting(context: Context, row: Queued, reason: string, isHold: bool
 }
 
 function reasonToWait({ active, clock }: Context, row: Queued, chore: Chore): string | undefined {
-  if (active.find((live) => !live.dry && live.chore === row.chore) !== undefined)
-    return 'Waiting: it is still running.';
+  if (active.runOf(row.chore) !== undefined) return 'Waiting: it is still running.';
   // A time far ahead was set by a clock that has since gone back.
   if (row.notBefore > clock.now() && row.notBefore < clock.now() + 30 * MINUTE) return row.reason ?? '';
   const inTurn = row.late && row.notBefore > 0 && chore.header.verb !== 'watch';

@@ -1,4 +1,5 @@
 // A night's runs make one receipt, and at most one notification.
+import { hasFailed } from '../api/facts.ts';
 import type { Run } from '../api/views.ts';
 import { addNotice, clearNotices, openNotices } from '../attention/notices.ts';
 import type { Context } from '../context.ts';
@@ -11,7 +12,6 @@ import { capitalise, count, joinWords, size } from '../words.ts';
 /** A run that is held or slow keeps the others' receipt back no longer than this, and then gets its own. */
 const PATIENCE = 6 * HOUR;
 
-const hasFailed = ({ outcome }: Run): boolean => outcome === 'failed' || outcome === 'timed-out';
 const lineOf = ({ name, summary }: Run): string => `${name}: ${summary}`;
 
 function headline(runs: Run[]): string {

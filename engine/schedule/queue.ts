@@ -67,7 +67,7 @@ export function enqueue(context: Context, call: Call): void {
   const { db, clock, active } = context;
   const now = clock.now();
   const waiting = queuedRun(db, call.chore);
-  const running = active.find((live) => !live.dry && live.chore === call.chore);
+  const running = active.runOf(call.chore);
   if (waiting) {
     if (call.dueAt !== undefined) absorb(db, waiting.id, call.dueAt, now);
     // A catch-up need not wait its turn once the chore is due on time anyway.

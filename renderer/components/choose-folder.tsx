@@ -8,7 +8,7 @@ import { Refusal } from './refusal.tsx';
 export function ChooseFolder({ start, onChoose }: { start: string; onChoose(folder: string): void }): ReactNode {
   const { home } = useStatus();
   const choose = useMutation({
-    mutationFn: () => window.aromba.chooseFolder(start.replace(/^~(?=\/|$)|^$/, () => home)),
+    mutationFn: () => window.aromba.chooseFolder(start || '~'),
     onSuccess: (folder) => folder !== null && onChoose(tilde(folder, home)),
   });
   return (
