@@ -74,6 +74,16 @@ test.each(['another command', 'Ctrl-C'])('a run is cancelled by %s', async (how)
   expect(await alive()).toBe(0);
 });
 
+test('restoring a file that lies inside a quarantined folder names that folder', async () => {
+  const home = makeHome();
+  home.write('Work/d/f');
+  home.chore('x', {}, SWEEP);
+  await aromba(home, 'run', 'x', '--yes');
+  expect((await aromba(home, 'quarantine', 'restore', 'Work/d/f')).stderr).toMatch(
+    /would be inside item \d+, ~\/Work\/d\./,
+  );
+});
+
 test('switches, settings and status', async () => {
   const home = makeHome();
   home.write('Downloads/a');

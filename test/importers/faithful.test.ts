@@ -40,3 +40,11 @@ test('a @reboot job does not run again in the boot in which it was imported', as
     expect(await world.runs(found.jobs[0].chore)).toHaveLength(runs);
   }
 });
+
+test('switching off in a saved file says that the installed crontab is another matter', async () => {
+  const world = await openWorld({ home: homeWithSchedulers() });
+  const source = { kind: 'crontab', file: world.write('saved', '0 3 * * * true\n') };
+  const keys = (await world.call('import.find', source)).jobs.map(({ key }) => key);
+  await world.call('import.add', { ...source, keys });
+  expect((await world.call('import.retire', { ...source, keys })).join(' ')).toContain('That changed the file only.');
+});
