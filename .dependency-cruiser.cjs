@@ -1,7 +1,8 @@
 /** Matches an npm package whether or not it resolves. */
 const npmPackages = (names) => `(^|node_modules/)(@types/)?(${names.join('|')})(/|$)`;
 
-const SHARED_WITH_RENDERER = '^engine/(words|time|api/client|api/facts|flow/words|assistant/limits)\\.ts$';
+const SHARED_WITH_RENDERER =
+  '^engine/(words|time|api/client|api/facts|api/item-page|flow/words|assistant/limits)\\.ts$';
 
 /** @type {import('dependency-cruiser').IConfiguration} */
 module.exports = {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { dismissNotice } from '../attention/notices.ts';
 import { CHORE_BYTES } from '../chore/file.ts';
 import { loadChore } from '../chore/load.ts';
-import { checkFile, listChores, scriptOf, setEnabled, setParams, setTrigger } from '../chore/manage.ts';
+import { checkFile, listChores, scriptOf, setEnabled, setParams, setTrigger, showChore } from '../chore/manage.ts';
 import { approve, deny, listApprovals } from '../gate/approvals.ts';
 import { difference, trust } from '../gate/trust.ts';
 import { freedByDay, searchRuns } from '../history/history.ts';
@@ -79,6 +79,7 @@ export const calls = {
   desktop: call({ env: z.record(text, text) }, (context, input) => adoptDesktop(context.host, input.env)),
 
   'chores.list': call({}, listChores),
+  'chores.show': call({ id: text }, (context, input) => showChore(context, input.id)),
   'chores.script': call({ id: text }, (context, input) => scriptOf(context, input.id)),
   'chores.check': call({ file: path }, (context, input) => checkFile(context, input.file)),
   'chores.set': call({ id: text, params: z.record(text, text) }, (context, input) =>
@@ -170,7 +171,7 @@ export const calls = {
     return showRun(context, input.id);
   }),
   /** In order of id, largest items first. `after` is an item's id. */
-  'runs.items': call({ id, ...page }, listItems),
+  'runs.items': call({ id, after: page.after }, listItems),
   /** What a preview's rehearsal saw, losses first. `after` is the id of a change. */
   'runs.seen': call({ id, ...page }, listSeen),
   /** Stops a run or a preview, or drops a held run. */

@@ -107,8 +107,8 @@ export interface Item {
   kind: Kind;
   bytes: number;
   files: number;
-  /** When it last arrived, changed or was opened; null if it was not measured. */
-  usedAt: string | null;
+  /** When it last arrived, changed or was opened, in milliseconds since 1970; null if it was not measured. */
+  usedAt: number | null;
   note: string | null;
   /** It was left alone because this very path is on the keep list. */
   kept: boolean;
@@ -119,7 +119,8 @@ export interface QuarantineTotal extends Total {
   through: number | null;
 }
 
-export interface QuarantinedItem extends Item {
+export interface QuarantinedItem extends Omit<Item, 'usedAt'> {
+  usedAt: string | null;
   chore: string;
   /** The chore's. */
   name: string;

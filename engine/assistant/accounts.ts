@@ -2,6 +2,7 @@
 
 import type { DraftPreview } from '../api/assistant-views.ts';
 import { actedOn } from '../api/facts.ts';
+import { itemsOf } from '../api/item-page.ts';
 import type { RunDetail } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { listSeen } from '../rehearsal/seen.ts';
@@ -16,7 +17,8 @@ const tail = (text: string, length: number): string =>
 export function previewInWords(context: Context, run: RunDetail): DraftPreview {
   const short = (path: string): string => tilde(path, context.host.home);
   const page = { id: run.id, after: 0, limit: MOST_CHANGES };
-  const planned = listItems(context, page).map(({ op, state, path, target, bytes, note }) => {
+  const items = itemsOf(listItems(context, page)).slice(0, MOST_CHANGES);
+  const planned = items.map(({ op, state, path, target, bytes, note }) => {
     if (state === 'left') return `Leave ${short(path)} alone: ${note}`;
     return `${capitalise(op)} ${short(path)}${op === 'move' ? ` to ${short(target ?? '')}` : ''} (${size(bytes)})`;
   });

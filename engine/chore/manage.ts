@@ -31,6 +31,10 @@ export function listChores(context: Context): ChoreView[] {
   return views.sort((a, b) => a.id.localeCompare(b.id, 'en'));
 }
 
+export function showChore(context: Context, id: string): ChoreView {
+  return choreView(context, loadFile(context, id), sensitivePaths(context.host));
+}
+
 export function scriptOf(context: Context, id: string): string {
   return loadFile(context, id).text;
 }

@@ -1,12 +1,10 @@
 import { hasItems, undoIsSpent } from '../api/facts.ts';
+import { allItems } from '../api/item-page.ts';
 import type { Seen } from '../api/rehearsal-views.ts';
 import type { Approval, Difference, Item, Run, RunDetail } from '../api/views.ts';
 import { COLOUR_WORDS, decisionLine, moment, size, span } from '../words.ts';
 import type { Session } from './session.ts';
 import { taskTree } from './task-tree.ts';
-
-/** The engine answers nobody else while it makes a page. */
-const PAGE = 2000;
 
 export function table(rows: string[][], indent = ''): string[] {
   const widths = (rows[0] ?? []).map((_, at) =>
@@ -26,15 +24,11 @@ export interface Full<Base extends Run> {
 }
 
 export async function withItems<Base extends Run>(session: Session, run: Base): Promise<Full<Base>> {
-  const page = (after: number | undefined): { id: number; after: number | undefined; limit: number } => ({
-    id: run.id,
-    after,
-    limit: PAGE,
-  });
+  const { id } = run;
   return {
     run,
-    items: hasItems(run) ? await session.all((after) => session.call('runs.items', page(after))) : [],
-    seen: run.rehearsal?.changes ? await session.all((after) => session.call('runs.seen', page(after))) : [],
+    items: hasItems(run) ? await allItems((after) => session.call('runs.items', { id, after })) : [],
+    seen: run.rehearsal?.changes ? await session.all((after) => session.call('runs.seen', { id, after })) : [],
   };
 }
 
@@ -64,7 +58,7 @@ function itemRow(session: Session, item: Item): string[] {
   const name = session.path(item.path) + (item.kind === 'folder' ? '/' : '');
   const goes = item.op === 'move' ? ` -> ${session.path(item.target ?? '')}` : '';
   const fate = { restored: ' (brought back)', purged: ' (gone for good)' }[item.state as string] ?? '';
-  const idle = item.usedAt ? `idle ${span(Date.now() - Date.parse(item.usedAt))}` : '';
+  const idle = item.usedAt ? `idle ${span(Date.now() - item.usedAt)}` : '';
   return [item.op, size(item.bytes).padStart(8), item.state === 'planned' ? idle : `#${item.id}`, name + goes + fate];
 }
 

@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { type Api, callOver } from '../api/client.ts';
 import type { Change, ChoreView } from '../api/views.ts';
-import { Refusal } from '../errors.ts';
 import { HookClient } from '../hooks/client.ts';
 import { homeOf } from '../host/folders.ts';
 import { type Reached, reachEngine } from '../reach.ts';
@@ -44,11 +43,8 @@ export class Session {
   }
 
   /** A chore's view, or the engine's refusal of an unknown id. */
-  async chore(id: string): Promise<ChoreView> {
-    const chore = (await this.call('chores.list', {})).find((each) => each.id === id);
-    if (chore) return chore;
-    await this.call('chores.script', { id });
-    throw new Refusal(`${id} has only just appeared. Try again.`);
+  chore(id: string): Promise<ChoreView> {
+    return this.call('chores.show', { id });
   }
 
   path(path: string): string {

@@ -4,6 +4,7 @@ import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { runRow, runView } from '../run/receipts.ts';
 import { setChoices } from '../store/chores.ts';
+import { listedAs } from '../store/listings.ts';
 import { getRun } from '../store/runs.ts';
 import { noteTaken } from '../warden/brake.ts';
 import { changeKeepList } from '../warden/keep-list.ts';
@@ -40,11 +41,7 @@ export function acceptPreview(context: Context, chore: Chore, seen: Seen, run?: 
   else if (preview.outcome !== 'done') refuse('That preview did not succeed.');
   else if (hasExpired(preview.startedAt, clock.now())) refuse('That preview is more than 24 hours old.');
 
-  const unticked = db.all<{ path: string }>(
-    'SELECT path FROM items WHERE run = ? AND id IN (SELECT value FROM json_each(?))',
-    ...[seen.preview, JSON.stringify(seen.unticked)],
-  );
-  if (unticked.length !== new Set(seen.unticked).size) refuse('An unticked item is not in that preview.');
+  const unticked = listedAs(db, seen.preview, seen.unticked) ?? refuse('An unticked item is not in that preview.');
 
   if (run !== undefined) {
     if (db.get(`SELECT 1 FROM approvals WHERE preview = ? AND state = 'used'`, seen.preview))

@@ -8,7 +8,7 @@ import { getMeta, setMeta } from '../store/meta.ts';
 import { steadyNow } from '../store/steady.ts';
 import { DAY } from '../time.ts';
 
-const ROWS_AT_ONCE = 2000;
+const ROWS_AT_ONCE = { items: 2000, seen: 2000, listings: 10 };
 const RUNS_AT_ONCE = 200;
 
 /** A run stays while it has anything in quarantine or to undo, and a chore's last good run holds its PREV_ values. */
@@ -21,8 +21,8 @@ const OLD_RUNS = `SELECT id FROM runs WHERE id > @after AND NOT dry AND endedAt 
 /** Long lists go in slices, so that the engine keeps answering. */
 export async function forgetRuns(db: Db, ids: number[]): Promise<void> {
   const [among, list] = ['IN (SELECT value FROM json_each(?))', JSON.stringify(ids)];
-  for (const table of ['items', 'seen']) {
-    const slice = `SELECT id FROM ${table} WHERE run ${among} LIMIT ${ROWS_AT_ONCE}`;
+  for (const [table, rows] of Object.entries(ROWS_AT_ONCE)) {
+    const slice = `SELECT id FROM ${table} WHERE run ${among} LIMIT ${rows}`;
     while (db.run(`DELETE FROM ${table} WHERE id IN (${slice})`, list)) await setImmediate();
   }
   db.together(() => {

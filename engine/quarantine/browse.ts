@@ -2,8 +2,7 @@
 
 import type { QuarantinedItem, QuarantineTotal } from '../api/views.ts';
 import type { Context } from '../context.ts';
-import { itemView } from '../run/receipts.ts';
-import { iso } from '../time.ts';
+import { iso, isoOrNull } from '../time.ts';
 import { inWorker } from '../worker/in-worker.ts';
 import { countStored, findStored, type StoredQuery, type StoredRow, storedRows } from './find.ts';
 import { closedBatches, timeLeft } from './lifetime.ts';
@@ -16,8 +15,10 @@ function viewsOf(context: Context, rows: StoredRow[]): QuarantinedItem[] {
     ]),
   );
   return rows.flatMap((row) => {
+    const { id, run, op, state, path, target, kind, bytes, files, usedAt, note, chore, name } = row;
+    const item = { id, run, op, state, path, target, kind, bytes, files, usedAt: isoOrNull(usedAt), note, kept: false };
     const times = timesByBatch.get(row.batch ?? 0);
-    return times ? [{ ...itemView(row), chore: row.chore, name: row.name, ...times }] : [];
+    return times ? [{ ...item, chore, name, ...times }] : [];
   });
 }
 

@@ -5,7 +5,7 @@ import { PathSet } from '../files/path-set.ts';
 import { canonical, look, lookIfAllowed, namesIfAny } from '../files/paths.ts';
 import { removeEmptyFolders, removeIfEmpty } from '../files/remove.ts';
 import type { Db } from '../store/db.ts';
-import { addItems, IN_QUARANTINE, type NewItem, refreshTotals } from '../store/items.ts';
+import { addItems, IN_QUARANTINE, type NewItem, refreshTotals, takeIds } from '../store/items.ts';
 import { aboutFile, type Batch, dropUnusedNotice, filesOf } from './batch.ts';
 import { reconcile } from './reconcile.ts';
 import { inDriveQuarantine } from './roots.ts';
@@ -83,8 +83,7 @@ export function dropIfUnused(db: Db, batch: Batch): boolean {
 function close(db: Db, { id }: Batch): void {
   const sql = `SELECT 1 FROM items WHERE id > (SELECT min(id) FROM items WHERE batch = @id AND ${IN_QUARANTINE})
     AND batch != @id LIMIT 1`;
-  const next = `UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'items' RETURNING seq`;
-  const shownAs = db.get(sql, { id }) ? db.get<{ seq: number }>(next)?.seq : 0;
+  const shownAs = db.get(sql, { id }) ? takeIds(db, 1) : 0;
   db.run('UPDATE batches SET open = 0, shownAs = ? WHERE id = ?', shownAs, id);
 }
 

@@ -1,13 +1,18 @@
-import type { Item, Run, RunDetail } from '../api/views.ts';
+import { type ItemPage, pageOf } from '../api/item-page.ts';
+import type { Run, RunDetail } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { tasksOf } from '../flow/tasks.ts';
 import { findRuns, type RunQuery } from '../history/find.ts';
-import { type ItemRow, ON_KEEP_LIST } from '../store/items.ts';
+import type { ItemRow } from '../store/items.ts';
+import { pageAfter } from '../store/listings.ts';
 import { getRun, type Result, type RunRow, totalsOf } from '../store/runs.ts';
 import { iso, isoOrNull } from '../time.ts';
 import { decisionsOf } from '../warden/decisions.ts';
 import { countLines } from '../words.ts';
+
+/** The engine answers nobody else while it makes a page. */
+const PAGE = 1000;
 
 export function runRow({ db }: Context, id: number): RunRow {
   const row = getRun(db, id);
@@ -84,27 +89,9 @@ export function listRuns(context: Context, query: RunQuery): Run[] {
   return findRuns(context, query).map((row) => runView(context, row));
 }
 
-export function itemView({ id, run, op, state, path, target, kind, bytes, files, usedAt, note }: ItemRow): Item {
-  return {
-    id,
-    run,
-    op,
-    state,
-    path,
-    target,
-    kind,
-    bytes,
-    files,
-    usedAt: isoOrNull(usedAt),
-    note,
-    kept: note === ON_KEEP_LIST,
-  };
-}
-
-export function listItems(
-  context: Context,
-  { id, after, limit }: { id: number; after: number; limit: number },
-): Item[] {
-  const sql = 'SELECT * FROM items WHERE run = ? AND id > ? ORDER BY id LIMIT ?';
-  return context.db.all<ItemRow>(sql, runRow(context, id).id, after, limit).map(itemView);
+/** The page of a run's items that follows the one which ends with the item `after`. It is empty past the last. */
+export function listItems(context: Context, { id, after }: { id: number; after: number }): ItemPage {
+  const { db } = context;
+  if (runRow(context, id).dry) return pageAfter(db, id, after);
+  return pageOf(db.all<ItemRow>('SELECT * FROM items WHERE run = ? AND id > ? ORDER BY id LIMIT ?', id, after, PAGE));
 }

@@ -25,9 +25,6 @@ export interface ItemRow extends NewItem {
 /** The rows whose files lie in a quarantine. Worded as the index is, so that queries use it. */
 export const IN_QUARANTINE = `op = 'quarantine' AND state IN ('done', 'restoring', 'purging')`;
 
-/** The note of an item that is itself on the keep list. */
-export const ON_KEEP_LIST = 'it is on the keep list';
-
 const COLUMNS = 'run, batch, op, state, path, target, kind, bytes, files, usedAt, mark, note';
 const ROW = '(?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS INTEGER), ?, ?)';
 const ROWS_AT_ONCE = 100;
@@ -79,19 +76,30 @@ export function journal(db: Db, items: Pick<ItemRow, 'id'>[], state: 'restoring'
   db.flush();
 }
 
-/** Adds up a run's items and stores the sums with the run. */
-export function refreshTotals(db: Db, run: number): Totals {
+/** Sets aside ids that no row will have, and returns the last of them. */
+export function takeIds(db: Db, count: number): number {
+  const sql = `UPDATE sqlite_sequence SET seq = seq + CAST(? AS INTEGER) WHERE name = 'items' RETURNING seq`;
+  return (db.together(() => db.get(sql, count)) as { seq: number }).seq;
+}
+
+/** One item, or with `count`, that many which are alike. */
+type Summand = Pick<NewItem, 'op' | 'state' | 'bytes'> & { count?: number };
+
+export function sumUp(items: readonly Summand[]): Totals {
   const totals = noTotals();
-  const groups = db.all<{ op: Op; state: ItemState; count: number; bytes: number }>(
-    'SELECT op, state, count(*) AS count, sum(bytes) AS bytes FROM items WHERE run = ? GROUP BY op, state',
-    run,
-  );
-  for (const { op, state, count, bytes } of groups) {
+  for (const { op, state, count = 1, bytes } of items) {
     if (state === 'left') totals.left += count;
     else totals[op] = { count: totals[op].count + count, bytes: totals[op].bytes + bytes };
     if (state === 'done' && op !== 'delete') totals.undoable += count;
     if (state === 'restored') totals.restored += count;
   }
+  return totals;
+}
+
+/** Adds up a real run's items and stores the sums with the run. */
+export function refreshTotals(db: Db, run: number): Totals {
+  const sql = 'SELECT op, state, count(*) AS count, sum(bytes) AS bytes FROM items WHERE run = ? GROUP BY op, state';
+  const totals = sumUp(db.all<Summand>(sql, run));
   setTotals(db, run, totals);
   return totals;
 }

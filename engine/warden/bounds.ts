@@ -1,9 +1,9 @@
 import { basename, join, normalize } from 'node:path';
+import { ON_KEEP_LIST } from '../api/item-page.ts';
 import { mountPoints } from '../files/mounts.ts';
 import { PathSet } from '../files/path-set.ts';
 import { ancestors, canonical, folderOf, look } from '../files/paths.ts';
 import { inDriveQuarantine } from '../quarantine/roots.ts';
-import { ON_KEEP_LIST } from '../store/items.ts';
 
 export interface Territory {
   /** The touched paths that exist. */

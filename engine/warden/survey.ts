@@ -6,7 +6,8 @@ import { type Measure, measure } from '../files/measure.ts';
 import { freeName } from '../files/move.ts';
 import { PathSet } from '../files/path-set.ts';
 import { ancestors, canonical, folderOf, isWritable, look, within } from '../files/paths.ts';
-import type { ItemRow, NewItem } from '../store/items.ts';
+import type { NewItem } from '../store/items.ts';
+import { type Agreed, plannedIn } from '../store/listings.ts';
 import { DAY } from '../time.ts';
 import type { Work } from '../worker/work.ts';
 import type { Bounds } from './bounds.ts';
@@ -54,7 +55,7 @@ export class Surveyor {
   readonly #work: Work;
   readonly #bounds: Bounds;
   readonly #terms: Terms;
-  readonly #agreed: Map<string, Pick<ItemRow, 'op' | 'mark' | 'target'>> | undefined;
+  readonly #agreed: Map<string, Agreed> | undefined;
   readonly #inUse = new PathSet(pathsInUse());
   readonly #taken = new Set<string>();
   readonly #targets = new Set<string>();
@@ -66,9 +67,7 @@ export class Surveyor {
     this.#work = work;
     this.#bounds = bounds;
     this.#terms = terms;
-    const sql = `SELECT path, op, mark, target FROM items WHERE run = ? AND state = 'planned'`;
-    if (terms.preview !== undefined)
-      this.#agreed = new Map(work.db.all<ItemRow>(sql, terms.preview).map((row) => [row.path, row]));
+    if (terms.preview !== undefined) this.#agreed = plannedIn(work.db, terms.preview);
   }
 
   survey(plan: Order[]): Survey {
@@ -147,7 +146,7 @@ export class Surveyor {
       if (order.idleDays > 0 && usedAt > this.#work.now - order.idleDays * DAY) return undefined;
       ({ kind: item.kind, bytes: item.bytes, files: item.files, mark: item.mark } = found);
       ({ ino: item.inode, size: item.length, mtimeMs: item.writtenAt } = found.top);
-      item.usedAt = usedAt;
+      item.usedAt = Math.floor(usedAt);
       item.note = this.#objection(order, path, found, project) ?? this.#aim(item, order) ?? null;
       if (item.note === null) this.#take(item, found);
     } catch (error) {

@@ -1,7 +1,8 @@
 // The Warden is the only code that changes files outside the cage for a chore. This is its way with a plan.
 import type { Op, Total } from '../api/views.ts';
 import { reconcile } from '../quarantine/reconcile.ts';
-import { addItems, refreshTotals } from '../store/items.ts';
+import { refreshTotals } from '../store/items.ts';
+import { addListing } from '../store/listings.ts';
 import { count, joinWords, tilde } from '../words.ts';
 import type { Work } from '../worker/work.ts';
 import { Hands } from './apply.ts';
@@ -76,7 +77,7 @@ export function carryOutPlan(work: Work, job: PlanJob): Verdict {
   const wanted = { count: planned.length, bytes: planned.reduce((sum, { bytes }) => sum + bytes, 0) };
   if (job.brake && exceeds(wanted, job.brake)) return { kind: 'braked', wanted };
   const hands = new Hands(work, job.run, bounds.mounts);
-  if (job.twin !== undefined) addItems(db, survey.items);
+  if (job.twin !== undefined) addListing(db, job.run, survey.items);
   else {
     try {
       hands.apply(survey.items);
@@ -84,8 +85,8 @@ export function carryOutPlan(work: Work, job: PlanJob): Verdict {
       reconcile(work, job.run);
       throw error;
     }
+    refreshTotals(db, job.run);
   }
-  refreshTotals(db, job.run);
 
   const [first] = hands.failures;
   const failed = first && !survey.items.some((item) => item.state === 'done');

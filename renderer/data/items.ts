@@ -1,4 +1,5 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { allItems } from '../../engine/api/item-page.ts';
 import type { Seen } from '../../engine/api/rehearsal-views.ts';
 import type { Item, Run } from '../../engine/api/views.ts';
 import { api } from './api.ts';
@@ -17,7 +18,7 @@ async function loadAll<Row extends { id: number }>(pageAfter: (id: number) => Pr
 }
 
 export function loadItems(id: number): Promise<Item[]> {
-  return loadAll((after) => api.call('runs.items', { id, after, limit: PAGE }));
+  return allItems((after) => api.call('runs.items', { id, after }));
 }
 
 /** There can be tens of thousands, so they are read again only when the run's own figures move. */

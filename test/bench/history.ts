@@ -31,7 +31,7 @@ const CALLS = {
   'quarantine.count, a search': () => ['quarantine.count', { search: 'notes 99' }],
   'quarantine.browse, the last page': ({ stored }) => ['quarantine.browse', { offset: stored - 200, limit: 200 }],
   'quarantine.browse, a search': () => ['quarantine.browse', { search: 'notes 99', limit: 200 }],
-  'runs.items, a page of a preview': ({ preview }) => ['runs.items', { id: preview, limit: 1000 }],
+  'runs.items, a page of a preview': ({ preview }) => ['runs.items', { id: preview }],
 };
 
 /** `stall` is the longest time for which the thread did nothing else. */

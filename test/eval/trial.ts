@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, utimes
 import { tmpdir, userInfo } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { callOver } from '../../engine/api/client.ts';
+import { allItems } from '../../engine/api/item-page.ts';
 import { bubblewrap } from '../../engine/cage/bubblewrap.ts';
 import { seatbelt } from '../../engine/cage/seatbelt.ts';
 import { openEngine } from '../../engine/engine.ts';
@@ -77,10 +78,8 @@ async function attempt(call, home, example) {
   if (!draft) return `It made no draft: ${messages.at(-1).text}`;
   await call('cards.accept', { id: draft.id });
   const preview = await call('chores.preview', { id: draft.chore });
-  const planned = (await call('runs.items', { id: preview.id, limit: 10_000 })).flatMap(({ path, target }) => [
-    path,
-    target ?? path,
-  ]);
+  const items = await allItems((after) => call('runs.items', { id: preview.id, after }));
+  const planned = items.flatMap(({ path, target }) => [path, target ?? path]);
   if (preview.outcome !== 'done') return preview.summary;
   if (preview.result.do || !planned.every((path) => within(path, home)))
     return 'It was not run, since it reaches beyond the test folder.';

@@ -318,7 +318,7 @@ describe.runIf(process.platform === 'linux')('a read-only data folder', () => {
     rig.fill(2);
     await rig.start();
     const run = await rig.run('quarantine');
-    const { id, path, target } = (await rig.call('runs.items', { id: run.id })).find(({ kind }) => kind === 'file');
+    const { id, path, target } = (await rig.itemsOf(run)).find(({ kind }) => kind === 'file');
     await rig.stop();
     new Database(home.own('data/aromba.db')).exec(`UPDATE items SET state = 'restoring' WHERE id = ${id}`).close();
     linkSync(target, path);

@@ -4,6 +4,7 @@ import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { callOver } from '../../engine/api/client.ts';
+import { allItems } from '../../engine/api/item-page.ts';
 import { connectTo } from '../../engine/api/socket-client.ts';
 import { CLI, PATIENT } from '../support/processes.ts';
 import { snapshot } from '../support/tree.ts';
@@ -95,20 +96,21 @@ export function makeRig(home, { enter = [], reach = (path) => path } = {}) {
     run: async (id) => rig.call('runs.wait', { id: (await rig.call('chores.run', { id, consent: 'yes' })).id }),
     empty: () => rig.call('quarantine.empty', { through: Number.MAX_SAFE_INTEGER }),
     newest: async () => (await rig.call('runs.list', { limit: 1 }))[0],
+    itemsOf: ({ id }) => allItems((after) => rig.call('runs.items', { id, after })),
 
     /** Does what must come before the work. Returns the folder that the work drains, and the way to start it. */
     async prepare({ sweep, task }) {
       if (!task) return { drained: folder, begin: () => rig.run(sweep) };
       const swept = await rig.run(sweep);
       expect(swept).toMatchObject({ outcome: 'done', totals: { undoable: rig.items } });
-      const [{ target }] = await rig.call('runs.items', { id: swept.id, limit: 1 });
+      const [{ target }] = await rig.itemsOf(swept);
       const begin = task === 'undo' ? () => rig.call('runs.undo', { id: swept.id }) : rig.empty;
       return { drained: reach(dirname(target)), begin, swept };
     },
 
     /** Each entry is whole in exactly one place that the journal knows. Returns how many are in place, and held. */
     async account(run, { doomed }) {
-      const items = run ? await rig.call('runs.items', { id: run.id, ...PAGE }) : [];
+      const items = run ? await rig.itemsOf(run) : [];
       expect(items.filter(({ state }) => ['planned', 'restoring', 'purging'].includes(state))).toEqual([]);
       const held = items.filter(({ state, target }) => state === 'done' && target !== null);
       const places = new Set(held.map(({ target }) => dirname(target)));

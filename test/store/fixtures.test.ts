@@ -49,6 +49,12 @@ test.each(versions)(
       'tidy done,sort done,gauge done,risky awaiting-approval,greet done'.split(','),
     );
 
+    expect(await world.items({ id: 1 })).toMatchObject([
+      { path: home.path('Work/photos'), op: 'quarantine', state: 'planned', kind: 'folder', files: 1, kept: false },
+      { path: home.path('Work/kept.txt'), state: 'left', kept: true },
+      { path: home.path('Work/lease.txt'), state: 'planned', usedAt: expect.any(Number), note: null },
+    ]);
+
     if (version >= 2) {
       expect((await call('runs.show', { id: runs[5].id })).tasks).toMatchObject([{ name: 'one', output: 'First.' }]);
       expect(await world.view('drafted')).toMatchObject({ because: 'the assistant wrote it' });

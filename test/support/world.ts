@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { callOver } from '../../engine/api/client.ts';
+import { allItems } from '../../engine/api/item-page.ts';
 import { openEngine } from '../../engine/engine.ts';
 import { raw } from '../../engine/files/raw.ts';
 import { removeTree } from '../../engine/files/remove.ts';
@@ -146,7 +147,7 @@ export async function openWorld({ firstWeek = false, home = makeHome(), ...optio
     runs: async (id, { routine = false } = {}) =>
       (await call('runs.list', { limit: 10_000, routine })).filter((run) => run.chore === id).reverse(),
     preview: (id) => call('chores.preview', { id }),
-    items: (run) => call('runs.items', { id: run.id, limit: 10_000 }),
+    items: (run) => allItems((after) => call('runs.items', { id: run.id, after })),
     view: async (id) => (await call('chores.list')).find((chore) => chore.id === id),
     /** The notes of what a run left alone, by path under the home folder. */
     left: async (run) => {

@@ -50,7 +50,7 @@ export function PreviewItems({ items, review, onReleased }: Props): ReactNode {
               />
             ),
             chip: !ticked && <span className="chip green">Always keep</span>,
-            detail: item.usedAt && span(now - Date.parse(item.usedAt)),
+            detail: item.usedAt === null ? null : span(now - item.usedAt),
           };
         }}
       />
