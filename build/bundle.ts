@@ -29,9 +29,14 @@ function forNode(entry: string, outDir: string, output: Rolldown.OutputOptions):
   };
 }
 
-/** Each program is a build of its own, so that none loads another's libraries by way of a shared chunk. */
-function program(name: string, entry: string, outDir: string): InlineConfig {
-  return forNode(entry, outDir, { format: 'es', entryFileNames: `${name}.js`, chunkFileNames: `${name}-[name].js` });
+/**
+ * Each program is a build of its own, so that none loads another's libraries by way of a shared chunk.
+ * Those that start often are CommonJS, since an `import` of a part of Node also loads all that the part would defer.
+ */
+function program(name: string, entry: string, format: 'es' | 'cjs', outDir: string): InlineConfig {
+  const ending = format === 'es' ? 'js' : 'cjs';
+  const names = { entryFileNames: `${name}.${ending}`, chunkFileNames: `${name}-[name].${ending}` };
+  return forNode(entry, outDir, { format, strict: true, ...names });
 }
 
 /** A flow's runtime may import nothing once the flow is loaded. A sandboxed preload cannot either, nor be an ES module. */
@@ -69,9 +74,9 @@ mkdirSync(join(root, '.tools'), { recursive: true });
 const scratch = mkdtempSync(join(root, '.tools', 'bundle-'));
 try {
   const next = join(scratch, 'next');
-  await build(program('main', 'electron/main.ts', next));
-  await build(program('cli', 'engine/cli/main.ts', next));
-  await build(program('worker', 'engine/worker/main.ts', next));
+  await build(program('main', 'electron/main.ts', 'es', next));
+  await build(program('cli', 'engine/cli/main.ts', 'cjs', next));
+  await build(program('worker', 'engine/worker/main.ts', 'cjs', next));
   await build(oneFile('engine/flow/runtime/main.ts', 'flow.js', 'es', next));
   await build(oneFile('electron/preload.ts', 'preload.cjs', 'cjs', next));
   await build(page(next));

@@ -3,7 +3,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Header, Verb } from '../engine/chore/fields.ts';
-import { isChoreFile, located, readChoreFile } from '../engine/chore/file.ts';
+import { isChoreFile, readChoreFile } from '../engine/chore/file.ts';
+import { located } from '../engine/chore/located.ts';
 import { coreChores } from '../engine/host/app.ts';
 import { triggersInWords } from '../engine/schedule/trigger.ts';
 import { COLOUR_WORDS } from '../engine/words.ts';

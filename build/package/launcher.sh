@@ -35,4 +35,4 @@ if [ -n "$display" ] && { [ $# = 0 ] || [ "$*" = --hidden ]; }; then
 fi
 
 export ELECTRON_RUN_AS_NODE=1
-exec "$binary" "$app/dist/cli.js" "$@"
+exec "$binary" "$app/dist/cli.cjs" "$@"

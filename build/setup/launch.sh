@@ -26,7 +26,7 @@ choose_program() {
   else
     ensure_system_packages cage
     if electron_ready; then export_electron; fi
-    program=("$node" "$root/dist/cli.js" "$@")
+    program=("$node" "$root/dist/cli.cjs" "$@")
   fi
 
   if is_checkout; then ensure_dist; fi

@@ -17,6 +17,6 @@ set -euo pipefail
 
 # A thumbnail is named for an MD5 sum: 32 hex digits. Any other file here is not ours to delete.
 four='[0-9a-f][0-9a-f][0-9a-f][0-9a-f]'
-name="$four$four$four$four$four$four$four$four.png"
+path=".*/$four$four$four$four$four$four$four$four\.png"
 
-aromba-plan delete --idle-days "$P_days" --find "$XDG_CACHE_HOME/thumbnails" "$HOME/.thumbnails" -type f -name "$name" -print0
+aromba-plan delete --idle-days "$P_days" --find "$XDG_CACHE_HOME/thumbnails" "$HOME/.thumbnails" -type f -regex "$path" -print0

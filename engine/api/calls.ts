@@ -171,7 +171,7 @@ export const calls = {
     return showRun(context, input.id);
   }),
   /** In order of id, largest items first. `after` is an item's id. */
-  'runs.items': call({ id, after: page.after }, listItems),
+  'runs.items': call({ id, page: z.int().min(0).max(1_000_000).default(0) }, listItems),
   /** What a preview's rehearsal saw, losses first. `after` is the id of a change. */
   'runs.seen': call({ id, ...page }, listSeen),
   /** Stops a run or a preview, or drops a held run. */

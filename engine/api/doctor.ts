@@ -1,5 +1,5 @@
 import { accessSync, constants } from 'node:fs';
-import { located } from '../chore/file.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { causeOf, messageOf } from '../errors.ts';
 import { lookIfAllowed } from '../files/paths.ts';

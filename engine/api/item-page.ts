@@ -8,31 +8,45 @@ type Row = Omit<Item, 'kept'>;
 /** A value for each item, or the one value that they all have. */
 type Column<Value> = Value | Value[];
 
-export type ItemPage = { id: number[] } & { [Key in Exclude<keyof Row, 'id'>]: Column<Row[Key]> };
+export type ItemPage = { [Key in Exclude<keyof Row, 'id'>]: Column<Row[Key]> } & {
+  id: number[];
+  /** What every path starts with, and so leaves out. */
+  folder: string;
+};
+
+function sharedFolder(paths: readonly string[]): string {
+  let folder = paths[0]?.slice(0, paths[0].lastIndexOf('/') + 1) ?? '';
+  for (const path of paths) {
+    while (path.slice(0, folder.length) !== folder) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf('/') + 1);
+  }
+  return folder;
+}
+
+function column<Value>(values: Value[]): Column<Value> {
+  const [first] = values;
+  return first !== undefined && values.every((value) => value === first) ? first : values;
+}
 
 export function pageOf(rows: readonly Row[]): ItemPage {
-  const column = <Value>(read: (row: Row) => Value): Column<Value> => {
-    const values = rows.map(read);
-    const [first] = values;
-    return first !== undefined && values.every((value) => value === first) ? first : values;
-  };
+  const folder = sharedFolder(rows.map((row) => row.path));
   return {
     id: rows.map((row) => row.id),
-    run: column((row) => row.run),
-    op: column((row) => row.op),
-    state: column((row) => row.state),
-    path: column((row) => row.path),
-    target: column((row) => row.target),
-    kind: column((row) => row.kind),
-    bytes: column((row) => row.bytes),
-    files: column((row) => row.files),
-    usedAt: column((row) => row.usedAt),
-    note: column((row) => row.note),
+    folder,
+    path: rows.map((row) => row.path.slice(folder.length)),
+    run: column(rows.map((row) => row.run)),
+    op: column(rows.map((row) => row.op)),
+    state: column(rows.map((row) => row.state)),
+    target: column(rows.map((row) => row.target)),
+    kind: column(rows.map((row) => row.kind)),
+    bytes: column(rows.map((row) => row.bytes)),
+    files: column(rows.map((row) => row.files)),
+    usedAt: column(rows.map((row) => row.usedAt)),
+    note: column(rows.map((row) => row.note)),
   };
 }
 
-const cell = <Value>(column: Column<Value>, at: number): Value =>
-  (Array.isArray(column) ? column[at] : column) as Value;
+const cell = <Value>(values: Column<Value>, at: number): Value =>
+  (Array.isArray(values) ? values[at] : values) as Value;
 
 export function itemsOf(page: ItemPage): Item[] {
   return page.id.map((id, at) => ({
@@ -40,7 +54,7 @@ export function itemsOf(page: ItemPage): Item[] {
     run: cell(page.run, at),
     op: cell(page.op, at),
     state: cell(page.state, at),
-    path: cell(page.path, at),
+    path: page.folder + cell(page.path, at),
     target: cell(page.target, at),
     kind: cell(page.kind, at),
     bytes: cell(page.bytes, at),
@@ -51,13 +65,17 @@ export function itemsOf(page: ItemPage): Item[] {
   }));
 }
 
-/** All of a run's items. Each page is asked for before the last is unpacked, so that both ends work at once. */
-export async function allItems(pageAfter: (id: number) => Promise<ItemPage>): Promise<Item[]> {
-  const items: Item[] = [];
-  for (let page = await pageAfter(0); page.id.length > 0; ) {
-    const next = pageAfter(page.id.at(-1) ?? 0);
-    items.push(...itemsOf(page));
-    page = await next;
-  }
-  return items;
+/** All of a run's items. Two pages are under way at a time, so that the engine makes one while the other is read. */
+export async function allItems(fetchPage: (page: number) => Promise<ItemPage>): Promise<Item[]> {
+  const pages: Item[][] = [];
+  let [next, end] = [0, Number.POSITIVE_INFINITY];
+  const read = async (): Promise<void> => {
+    for (let page = next++; page < end; page = next++) {
+      const items = itemsOf(await fetchPage(page));
+      pages[page] = items;
+      if (items.length === 0) end = Math.min(end, page);
+    }
+  };
+  await Promise.all([read(), read()]);
+  return ([] as Item[]).concat(...pages.slice(0, end));
 }

@@ -16,13 +16,12 @@ const tail = (text: string, length: number): string =>
 
 export function previewInWords(context: Context, run: RunDetail): DraftPreview {
   const short = (path: string): string => tilde(path, context.host.home);
-  const page = { id: run.id, after: 0, limit: MOST_CHANGES };
-  const items = itemsOf(listItems(context, page)).slice(0, MOST_CHANGES);
+  const items = itemsOf(listItems(context, { id: run.id, page: 0 })).slice(0, MOST_CHANGES);
   const planned = items.map(({ op, state, path, target, bytes, note }) => {
     if (state === 'left') return `Leave ${short(path)} alone: ${note}`;
     return `${capitalise(op)} ${short(path)}${op === 'move' ? ` to ${short(target ?? '')}` : ''} (${size(bytes)})`;
   });
-  const seen = listSeen(context, page).map(
+  const seen = listSeen(context, { id: run.id, after: 0, limit: MOST_CHANGES }).map(
     ({ op, path, target, lost }) =>
       `${capitalise(op)} ${short(path)}${target ? ` to ${short(target)}` : ''}${lost ? ', which cannot be undone' : ''}`,
   );

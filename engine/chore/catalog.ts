@@ -4,7 +4,8 @@ import { causeOf } from '../errors.ts';
 import { namesIfAny } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import type { Log } from '../host/log.ts';
-import { type ChoreFile, isChoreFile, located, readChoreFile, type Source, unreadable } from './file.ts';
+import { type ChoreFile, isChoreFile, readChoreFile, type Source, unreadable } from './file.ts';
+import { located } from './located.ts';
 
 const SUBFOLDER_DEPTH = 2;
 

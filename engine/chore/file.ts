@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { Refusal } from '../errors.ts';
 import { readText } from '../files/text.ts';
 import { type Parsed, parseHeader } from './header.ts';
-import type { Problem } from './lines.ts';
 
 export const CHORE_BYTES = 1_000_000;
 
@@ -45,9 +44,4 @@ export function readChoreFile(path: string, source: Source): ChoreFile {
     if (!(error instanceof Refusal)) throw error;
     return unreadable(path, source, error.message);
   }
-}
-
-/** `tidy.sh:6: safety must be…` */
-export function located(path: string, problems: readonly Problem[]): string[] {
-  return problems.map(({ line, message }) => `${basename(path)}:${line}: ${message}`);
 }

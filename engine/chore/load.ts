@@ -3,7 +3,8 @@ import { Refusal } from '../errors.ts';
 import { type Sensitive, sensitivePaths } from '../host/sensitive.ts';
 import { type Choices, getChoices } from '../store/chores.ts';
 import { type Chore, resolveChore } from './chore.ts';
-import { type ChoreFile, located } from './file.ts';
+import type { ChoreFile } from './file.ts';
+import { located } from './located.ts';
 import type { Params } from './params.ts';
 import { didYouMean } from './words.ts';
 

@@ -11,8 +11,9 @@ import { isoOrNull } from '../time.ts';
 import { capitalise, tilde } from '../words.ts';
 import { type Chore, writesItself } from './chore.ts';
 import { mayInWords } from './describe.ts';
-import { type ChoreFile, located } from './file.ts';
+import type { ChoreFile } from './file.ts';
 import { isEnabled, resolveFile } from './load.ts';
+import { located } from './located.ts';
 import { looksLikePath } from './params.ts';
 
 const JOB_LABELS = new Map([

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ChoreView } from '../api/views.ts';
-import { located } from '../chore/file.ts';
+import { located } from '../chore/located.ts';
 import { COLOUR_WORDS } from '../words.ts';
 import { fullPath, pair } from './arguments.ts';
 import { runLines, table, when, withItems } from './format.ts';

@@ -1,7 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Status } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
-import { keepHeapSmall } from '../host/heap.ts';
 import { reachEngine } from '../reach.ts';
 import { count, STATE_WORDS, size } from '../words.ts';
 import { fullPath, number } from './arguments.ts';
@@ -22,7 +21,7 @@ async function serve(session: Session, wait: boolean): Promise<void> {
     await engine.close();
     throw new Refusal('Aromba is already running for this data folder.');
   }
-  keepHeapSmall();
+  (await import('../host/heap.ts')).keepHeapSmall();
   session.print({ serving: true, pid: process.pid }, ['Aromba is running, with no window. Ctrl-C stops it.']);
   await stopped;
   return engine.close();

@@ -1,7 +1,7 @@
 import { hasItems, undoIsSpent } from '../api/facts.ts';
 import { allItems } from '../api/item-page.ts';
 import type { Seen } from '../api/rehearsal-views.ts';
-import type { Approval, Difference, Item, Run, RunDetail } from '../api/views.ts';
+import type { Approval, Difference, Item, ItemState, Run, RunDetail } from '../api/views.ts';
 import { COLOUR_WORDS, decisionLine, moment, size, span } from '../words.ts';
 import type { Session } from './session.ts';
 import { taskTree } from './task-tree.ts';
@@ -10,9 +10,9 @@ export function table(rows: string[][], indent = ''): string[] {
   const widths = (rows[0] ?? []).map((_, at) =>
     rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0),
   );
-  return rows.map(
-    (row) => indent + row.map((cell, at) => (at === row.length - 1 ? cell : cell.padEnd(widths[at] ?? 0))).join('  '),
-  );
+  const addCell = (line: string, cell: string, at: number, row: string[]): string =>
+    line + (at === row.length - 1 ? cell : cell.padEnd((widths[at] ?? 0) + 2));
+  return rows.map((row) => row.reduce(addCell, indent));
 }
 
 export const when = (time: string): string => moment(Date.parse(time), Date.now());
@@ -27,7 +27,7 @@ export async function withItems<Base extends Run>(session: Session, run: Base): 
   const { id } = run;
   return {
     run,
-    items: hasItems(run) ? await allItems((after) => session.call('runs.items', { id, after })) : [],
+    items: hasItems(run) ? await allItems((page) => session.call('runs.items', { id, page })) : [],
     seen: run.rehearsal?.changes ? await session.all((after) => session.call('runs.seen', { id, after })) : [],
   };
 }
@@ -54,12 +54,19 @@ export function runJson({ run, items, seen = [] }: Full<Run>): object {
   return { ...run, changes: [...changes, ...rehearsed], leftAlone };
 }
 
-function itemRow(session: Session, item: Item): string[] {
-  const name = session.path(item.path) + (item.kind === 'folder' ? '/' : '');
-  const goes = item.op === 'move' ? ` -> ${session.path(item.target ?? '')}` : '';
-  const fate = { restored: ' (brought back)', purged: ' (gone for good)' }[item.state as string] ?? '';
-  const idle = item.usedAt ? `idle ${span(Date.now() - item.usedAt)}` : '';
-  return [item.op, size(item.bytes).padStart(8), item.state === 'planned' ? idle : `#${item.id}`, name + goes + fate];
+const FATES: Partial<Record<ItemState, string>> = { restored: ' (brought back)', purged: ' (gone for good)' };
+
+function itemRows(session: Session, items: Item[]): string[][] {
+  const now = Date.now();
+  const idle = ({ usedAt }: Item): string => (usedAt ? `idle ${span(now - usedAt)}` : '');
+  return items
+    .filter((item) => item.state !== 'left')
+    .map((item) => {
+      const name = session.path(item.path) + (item.kind === 'folder' ? '/' : '');
+      const goes = item.op === 'move' ? ` -> ${session.path(item.target ?? '')}` : '';
+      const about = item.state === 'planned' ? idle(item) : `#${item.id}`;
+      return [item.op, size(item.bytes).padStart(8), about, name + goes + (FATES[item.state] ?? '')];
+    });
 }
 
 function seenLines(session: Session, seen: Seen[]): string[] {
@@ -83,7 +90,7 @@ export function runLines(session: Session, { run, items, seen = [] }: Full<RunDe
     ...(run.rehearsal?.extent === 'none' ? [run.rehearsal.summary] : []),
   ];
   const said = sentences.filter((line, at) => at === 0 || !run.summary.includes(line));
-  const rows = listItems ? items.filter((item) => item.state !== 'left').map((item) => itemRow(session, item)) : [];
+  const rows = listItems ? itemRows(session, items) : [];
   const block = (title: string, text: string): string[] =>
     text.trim()
       ? [

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { dieOf } from '../hooks/die-of.ts';
 import type { Outcome } from '../hooks/protocol.ts';
@@ -33,7 +32,11 @@ export function printOutcome(session: Session, id: string, outcome: Outcome): vo
   session.exitCode = { answered: EXIT.fine, expired: EXIT.failed, pending: EXIT.waiting }[outcome.status];
 }
 
-async function ask(session: Session, text: string, { source, button, ttl, id = randomUUID() }: Options): Promise<void> {
+async function ask(
+  session: Session,
+  text: string,
+  { source, button, ttl, id = crypto.randomUUID() }: Options,
+): Promise<void> {
   const interruption = new AbortController();
   const interrupt = (signal: (typeof INTERRUPTS)[number]): void => {
     // A script stops at Ctrl-C only if its command died of it. Else it would go on with an empty answer.

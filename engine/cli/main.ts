@@ -54,20 +54,25 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const words = process.argv.slice(2);
-// What follows `--` is a job's own command.
-session.json = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
-try {
-  if (words.every((word) => word === '--json'))
-    await scan(session, ['To run chores on a schedule with no window: aromba serve']);
-  else await program.parseAsync(words, { from: 'user' });
-} catch (error) {
-  const usage = error instanceof CommanderError;
-  session.exitCode = usage ? error.exitCode && EXIT.usage : EXIT.failed;
-  if (!usage) session.tell(messageOf(error).split('\n'));
-  if (session.json && session.exitCode !== EXIT.fine) session.print({ error: messageOf(error) }, []);
+async function obey(words: string[]): Promise<void> {
+  // What follows `--` is a job's own command.
+  session.json = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
+  try {
+    if (words.every((word) => word === '--json'))
+      await scan(session, ['To run chores on a schedule with no window: aromba serve']);
+    else await program.parseAsync(words, { from: 'user' });
+  } catch (error) {
+    const usage = error instanceof CommanderError;
+    session.exitCode = usage ? error.exitCode && EXIT.usage : EXIT.failed;
+    if (!usage) session.tell(messageOf(error).split('\n'));
+    if (session.json && session.exitCode !== EXIT.fine) session.print({ error: messageOf(error) }, []);
+  }
+  await session.end();
+  process.exitCode = session.exitCode;
+  // The program that showed a notification waits for a click on it, and the command must not.
+  process.stdout.write('', () => process.stderr.write('', () => setTimeout(() => process.exit(), PARTING).unref()));
 }
-await session.end();
-process.exitCode = session.exitCode;
-// The program that showed a notification waits for a click on it, and the command must not.
-process.stdout.write('', () => process.stderr.write('', () => setTimeout(() => process.exit(), PARTING).unref()));
+
+// A command whose work is lost on the way must not end as if it had succeeded.
+process.exitCode = EXIT.failed;
+void obey(process.argv.slice(2));

@@ -14,8 +14,11 @@ function ifReadable<T>(read: () => T[]): T[] {
 }
 
 function usedBy(folder: string): string[] {
+  const [maps] = ifReadable(() => [fromBytes(readFileSync(`${folder}/maps`))]);
+  // A process with no memory to show is the kernel's, has ended or is closed to us, and each refusal takes time.
+  if (!maps) return [];
+  const mapped = maps.match(/(?<= )\/.*/g) ?? [];
   const links = ['cwd', 'exe', ...ifReadable(() => readdirSync(`${folder}/fd`)).map((fd) => `fd/${fd}`)];
-  const mapped = ifReadable(() => fromBytes(readFileSync(`${folder}/maps`)).match(/(?<= )\/.*/g) ?? []);
   const open = links.flatMap((link) => ifReadable(() => [fromBytes(readlinkSync(`${folder}/${link}`, 'buffer'))]));
   return [...open, ...mapped];
 }

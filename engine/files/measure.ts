@@ -5,6 +5,12 @@ import { raw } from './raw.ts';
 
 export type Kind = 'file' | 'folder' | 'link';
 
+/** Differs once an item has been replaced or anything in it has been written to. */
+export type Mark = [inode: number, files: number, length: number, written: number];
+
+export const isSameMark = (a: Mark | null, b: Mark | null): boolean =>
+  a !== null && b !== null && a.every((part, at) => part === b[at]);
+
 export interface Measure {
   kind: Kind;
   bytes: number;
@@ -17,8 +23,7 @@ export interface Measure {
   modifiedAt: number;
   /** The latest of that and when a file in it was last opened. */
   usedAt: number;
-  /** Differs once the item has been replaced or anything in it has been written to. */
-  mark: string;
+  mark: Mark | null;
   top: Stats;
   /** Why the item cannot be moved safely, if it cannot. */
   obstacle: string | undefined;
@@ -48,7 +53,7 @@ export function measure(path: string): Measure {
     changedAt: 0,
     modifiedAt: 0,
     usedAt: 0,
-    mark: '',
+    mark: null,
     top,
     obstacle: undefined,
   };
@@ -78,6 +83,6 @@ export function measure(path: string): Measure {
       found.obstacle ??= `part of it cannot be read: ${causeOf(error)}`;
     }
   }
-  found.mark = [top.ino, found.files, length, written].join(':');
+  found.mark = [top.ino, found.files, length, written];
   return found;
 }

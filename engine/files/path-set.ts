@@ -28,4 +28,9 @@ export class PathSet {
   heldBy(path: string): boolean {
     return this.#above.size > 0 && this.#above.has(this.#fold(path));
   }
+
+  /** The path is one of the set, or lies above one. */
+  leadsTo(path: string): boolean {
+    return this.has(path) || this.heldBy(path);
+  }
 }

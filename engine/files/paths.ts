@@ -8,13 +8,15 @@ export function within(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
 }
 
-let lastFolder = '/';
+let [lastPath, lastFolder] = ['/', '/'];
 
 /** `dirname`, for long lists that come folder by folder: names in one folder get the very same string. */
 export function folderOf(path: string): string {
-  const end = path.lastIndexOf('/');
-  if (end !== lastFolder.length || end === path.length - 1 || end < 2 || !path.startsWith(lastFolder))
-    lastFolder = dirname(path);
+  if (path === lastPath) return lastFolder;
+  const end = lastFolder.length;
+  const isBeside = end > 1 && path[end] === '/' && path.length > end + 1 && !path.includes('/', end + 1);
+  if (!isBeside || path.slice(0, end) !== lastFolder) lastFolder = dirname(path);
+  lastPath = path;
   return lastFolder;
 }
 

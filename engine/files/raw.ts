@@ -19,6 +19,18 @@ export function fromBytes(bytes: Buffer): string {
   return text;
 }
 
+const ESCAPES_START = [Buffer.of(0xee, 0xbe), Buffer.of(0xee, 0xbf)];
+
+/** The names in a list in which each ends with a NUL. Pieces of one long string would be slower at every later use. */
+export function splitNames(bytes: Buffer): string[] {
+  const isPlain = isUtf8(bytes) && !ESCAPES_START.some((start) => bytes.includes(start));
+  const letters = bytes.toString('latin1');
+  const names: string[] = [];
+  for (let at = 0, end = letters.indexOf('\0'); end >= 0; at = end + 1, end = letters.indexOf('\0', at))
+    names.push(isPlain ? bytes.toString(undefined, at, end) : fromBytes(bytes.subarray(at, end)));
+  return names;
+}
+
 /** The form of a path that `node:fs` needs. */
 export function raw(path: string): string | Buffer {
   if (!ESCAPED.test(path)) return path;

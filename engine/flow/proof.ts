@@ -1,7 +1,8 @@
 // A flow runs by itself only once its types have been checked and it has had one good run.
 
 import type { Chore } from '../chore/chore.ts';
-import { fileName, located } from '../chore/file.ts';
+import { fileName } from '../chore/file.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { type Choices, getChoices, setChoices } from '../store/chores.ts';

@@ -3,8 +3,9 @@
 import type { Socket } from 'node:net';
 import type { TaskShape } from '../api/flow-views.ts';
 import { readLines } from '../api/lines.ts';
-import { fileName, located } from '../chore/file.ts';
+import { fileName } from '../chore/file.ts';
 import type { Problem } from '../chore/lines.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { explain } from '../explain.ts';

@@ -8,7 +8,7 @@ const here = import.meta.filename;
 export const appRoot: string = ancestors(here).find((folder) => existsSync(join(folder, 'package.json'))) ?? '/';
 
 /** Tests run the engine from its source, but a thread would take long to load that. */
-export const workerFile: string = join(appRoot, 'dist/worker.js');
+export const workerFile: string = join(appRoot, 'dist/worker.cjs');
 
 export const coreChores: string = join(appRoot, 'chores');
 

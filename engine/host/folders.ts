@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { canonical } from '../files/paths.ts';
@@ -49,6 +48,8 @@ const SOCKET_PATH_BYTES = 100;
 function socketPath(folders: Folders, file: string, suffix: string): string {
   const usual = join(folders.state, file);
   if (Buffer.byteLength(usual) <= SOCKET_PATH_BYTES) return usual;
+  // Loaded only here, since every command would pay for it.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const name = createHash('sha256').update(folders.state).digest('hex').slice(0, 16);
   return join('/tmp', `aromba-${process.getuid?.()}`, `${name}${suffix}.sock`);
 }

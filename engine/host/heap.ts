@@ -8,4 +8,6 @@ import { setFlagsFromString } from 'node:v8';
 export function keepHeapSmall(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=30');
+  // Only threads that start later read this. They are short-lived, and would crawl in a space that cannot grow.
+  setFlagsFromString('--min-semi-space-size=8');
 }

@@ -3,9 +3,10 @@
 import { basename, join } from 'node:path';
 import { looksLikeFlow } from '../api/facts.ts';
 import type { Chore } from '../chore/chore.ts';
-import { CHORE_BYTES, type ChoreFile, fileName, located } from '../chore/file.ts';
+import { CHORE_BYTES, type ChoreFile, fileName } from '../chore/file.ts';
 import { parseHeader } from '../chore/header.ts';
 import { resolveFile } from '../chore/load.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { shorten, size, tilde } from '../words.ts';

@@ -1,7 +1,8 @@
 import { parse } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { mayInWords } from '../chore/describe.ts';
-import { CHORE_BYTES, located } from '../chore/file.ts';
+import { CHORE_BYTES } from '../chore/file.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { downloadText } from '../files/download.ts';

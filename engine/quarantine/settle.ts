@@ -33,7 +33,7 @@ function adopt(db: Db, batch: Batch): void {
     (path): NewItem => {
       const target = filesOf(batch) + path;
       const { kind, bytes, files } = measure(target);
-      const unknown = { usedAt: null, mark: null, note: null };
+      const unknown = { usedAt: null, note: null };
       return {
         run: batch.run,
         batch: batch.id,

@@ -100,7 +100,7 @@ async function withStarts(
     return job.signal.aborted ? { ...ending, outcome: 'cancelled', reason: undefined } : ending;
   } finally {
     release?.();
-    for (const folder of folders) await removeRunFolder(folder, context.log);
+    await Promise.all(folders.map((folder) => removeRunFolder(folder, context.log)));
   }
 }
 

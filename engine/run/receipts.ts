@@ -5,14 +5,14 @@ import { Refusal } from '../errors.ts';
 import { tasksOf } from '../flow/tasks.ts';
 import { findRuns, type RunQuery } from '../history/find.ts';
 import type { ItemRow } from '../store/items.ts';
-import { pageAfter } from '../store/listings.ts';
+import { listedPage } from '../store/listings.ts';
 import { getRun, type Result, type RunRow, totalsOf } from '../store/runs.ts';
 import { iso, isoOrNull } from '../time.ts';
 import { decisionsOf } from '../warden/decisions.ts';
 import { countLines } from '../words.ts';
 
 /** The engine answers nobody else while it makes a page. */
-const PAGE = 1000;
+const PAGE = 2000;
 
 export function runRow({ db }: Context, id: number): RunRow {
   const row = getRun(db, id);
@@ -89,9 +89,10 @@ export function listRuns(context: Context, query: RunQuery): Run[] {
   return findRuns(context, query).map((row) => runView(context, row));
 }
 
-/** The page of a run's items that follows the one which ends with the item `after`. It is empty past the last. */
-export function listItems(context: Context, { id, after }: { id: number; after: number }): ItemPage {
+/** Pages count from 0, and those past the last are empty. */
+export function listItems(context: Context, { id, page }: { id: number; page: number }): ItemPage {
   const { db } = context;
-  if (runRow(context, id).dry) return pageAfter(db, id, after);
-  return pageOf(db.all<ItemRow>('SELECT * FROM items WHERE run = ? AND id > ? ORDER BY id LIMIT ?', id, after, PAGE));
+  if (runRow(context, id).dry) return listedPage(db, id, page);
+  const ids = `SELECT id FROM items WHERE run = ? ORDER BY id LIMIT ${PAGE} OFFSET ?`;
+  return pageOf(db.all<ItemRow>(`SELECT * FROM items WHERE id IN (${ids}) ORDER BY id`, id, page * PAGE));
 }

@@ -3,8 +3,8 @@
 import { addNotice, clearNotices, noticeOfMiss, noticeOnceADay, openNotices } from '../attention/notices.ts';
 import type { Chore } from '../chore/chore.ts';
 import { isReadOnlyWatcher } from '../chore/chore.ts';
-import { located } from '../chore/file.ts';
 import { resolveFile } from '../chore/load.ts';
+import { located } from '../chore/located.ts';
 import type { Context } from '../context.ts';
 import { explain } from '../explain.ts';
 import { decide } from '../gate/decide.ts';

@@ -27,7 +27,7 @@ function launchOf({ env, xdg }: Host): Launch {
   if (PASSING_PLACE.test(program)) throw new Refusal('Move Aromba to Applications first, and open it from there.');
   const words = ['serve', '--wait'];
   if (!env.AROMBA_LAUNCHER) {
-    words.unshift(join(appRoot, 'dist/cli.js'));
+    words.unshift(join(appRoot, 'dist/cli.cjs'));
     if (process.versions.electron) carried.push(['ELECTRON_RUN_AS_NODE', '1']);
   }
   return { program, words, env: Object.fromEntries(carried) };

@@ -14,7 +14,6 @@ export interface NewItem {
   bytes: number;
   files: number;
   usedAt: number | null;
-  mark: string | null;
   note: string | null;
 }
 
@@ -25,8 +24,8 @@ export interface ItemRow extends NewItem {
 /** The rows whose files lie in a quarantine. Worded as the index is, so that queries use it. */
 export const IN_QUARANTINE = `op = 'quarantine' AND state IN ('done', 'restoring', 'purging')`;
 
-const COLUMNS = 'run, batch, op, state, path, target, kind, bytes, files, usedAt, mark, note';
-const ROW = '(?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS INTEGER), ?, ?)';
+const COLUMNS = 'run, batch, op, state, path, target, kind, bytes, files, usedAt, note';
+const ROW = '(?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS INTEGER), ?)';
 const ROWS_AT_ONCE = 100;
 const INSERT = {
   one: `INSERT INTO items (${COLUMNS}) VALUES ${ROW}`,
@@ -35,8 +34,8 @@ const INSERT = {
 
 function insertRows(db: Db, items: NewItem[]): number {
   const values: unknown[] = [];
-  for (const { run, batch, op, state, path, target, kind, bytes, files, usedAt, mark, note } of items)
-    values.push(run, batch, op, state, path, target, kind, bytes, files, usedAt, mark, note);
+  for (const { run, batch, op, state, path, target, kind, bytes, files, usedAt, note } of items)
+    values.push(run, batch, op, state, path, target, kind, bytes, files, usedAt, note);
   return db.insert(items.length === 1 ? INSERT.one : INSERT.many, values);
 }
 
@@ -89,7 +88,10 @@ export function sumUp(items: readonly Summand[]): Totals {
   const totals = noTotals();
   for (const { op, state, count = 1, bytes } of items) {
     if (state === 'left') totals.left += count;
-    else totals[op] = { count: totals[op].count + count, bytes: totals[op].bytes + bytes };
+    else {
+      totals[op].count += count;
+      totals[op].bytes += bytes;
+    }
     if (state === 'done' && op !== 'delete') totals.undoable += count;
     if (state === 'restored') totals.restored += count;
   }

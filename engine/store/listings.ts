@@ -1,12 +1,15 @@
 // A preview's items never change, and there can be very many, so they are stored a page to a row.
 import { type ItemPage, itemsOf, pageOf } from '../api/item-page.ts';
 import type { Item } from '../api/views.ts';
+import type { Mark } from '../files/measure.ts';
 import { chunks, type Db } from './db.ts';
 import { type ItemRow, sumUp, takeIds } from './items.ts';
 import { setTotals } from './runs.ts';
 
+type Listed = ItemRow & { mark: Mark | null };
+
 /** Stores a preview's items in their order, with their sums, and gives each its id. */
-export function addListing(db: Db, run: number, items: ItemRow[]): void {
+export function addListing(db: Db, run: number, items: Listed[]): void {
   for (const chunk of chunks(items)) {
     let id = takeIds(db, chunk.length) - chunk.length;
     for (const item of chunk) item.id = ++id;
@@ -16,11 +19,14 @@ export function addListing(db: Db, run: number, items: ItemRow[]): void {
   setTotals(db, run, sumUp(items));
 }
 
-/** The page that follows the one which ends with this item. */
-export function pageAfter(db: Db, run: number, after: number): ItemPage {
-  const sql = 'SELECT page FROM listings WHERE run = ? AND id > ? ORDER BY id LIMIT 1';
-  const row = db.get<{ page: string }>(sql, run, after);
+function pageWhere(db: Db, run: number, choice: string, value: number): ItemPage {
+  const sql = `SELECT page FROM listings WHERE id = (SELECT id FROM listings WHERE run = ? ${choice})`;
+  const row = db.get<{ page: string }>(sql, run, value);
   return row ? JSON.parse(row.page) : pageOf([]);
+}
+
+export function listedPage(db: Db, run: number, page: number): ItemPage {
+  return pageWhere(db, run, 'ORDER BY id LIMIT 1 OFFSET ?', page);
 }
 
 /** The items of a preview that have these ids; undefined if one of them is not in it. */
@@ -28,13 +34,15 @@ export function listedAs(db: Db, run: number, ids: readonly number[]): Item[] | 
   const left = new Set(ids);
   const found: Item[] = [];
   for (const id of ids.toSorted((a, b) => a - b)) {
-    if (left.has(id)) found.push(...itemsOf(pageAfter(db, run, id - 1)).filter((item) => left.delete(item.id)));
+    if (!left.has(id)) continue;
+    const page = pageWhere(db, run, 'AND id >= ? ORDER BY id LIMIT 1', id);
+    found.push(...itemsOf(page).filter((item) => left.delete(item.id)));
     if (left.has(id)) return undefined;
   }
   return found;
 }
 
-export type Agreed = Pick<ItemRow, 'op' | 'mark' | 'target'>;
+export type Agreed = Pick<Listed, 'op' | 'mark' | 'target'>;
 
 /** What a preview said that it would do, by path. */
 export function plannedIn(db: Db, run: number): Map<string, Agreed> {
@@ -42,7 +50,7 @@ export function plannedIn(db: Db, run: number): Map<string, Agreed> {
   const sql = 'SELECT id, page, marks FROM listings WHERE run = ? AND id > ? ORDER BY id LIMIT 1';
   const next = (after: number): { id: number; page: string; marks: string } | undefined => db.get(sql, run, after);
   for (let row = next(0); row; row = next(row.id)) {
-    const marks: (string | null)[] = JSON.parse(row.marks);
+    const marks: (Mark | null)[] = JSON.parse(row.marks);
     itemsOf(JSON.parse(row.page)).forEach(({ state, path, op, target }, at) => {
       if (state === 'planned') planned.set(path, { op, target, mark: marks[at] ?? null });
     });

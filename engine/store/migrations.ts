@@ -407,13 +407,14 @@ export const MIGRATIONS: readonly string[] = [
 
   INSERT INTO listings
     SELECT max(id), run, json_object(
-      'id', json_group_array(id ORDER BY id), 'run', run, 'op', json_group_array(op ORDER BY id),
+      'id', json_group_array(id ORDER BY id), 'folder', '', 'run', run, 'op', json_group_array(op ORDER BY id),
       'state', json_group_array(state ORDER BY id), 'path', json_group_array(path ORDER BY id),
       'target', json_group_array(target ORDER BY id), 'kind', json_group_array(kind ORDER BY id),
       'bytes', json_group_array(bytes ORDER BY id), 'files', json_group_array(files ORDER BY id),
       'usedAt', json_group_array(usedAt ORDER BY id), 'note', json_group_array(note ORDER BY id)
-    ), json_group_array(mark ORDER BY id)
+    ), json_group_array(json('[' || replace(mark, ':', ',') || ']') ORDER BY id)
     FROM items WHERE run IN (SELECT id FROM runs WHERE dry) GROUP BY run, id / 2000;
   DELETE FROM items WHERE run IN (SELECT id FROM runs WHERE dry);
+  ALTER TABLE items DROP COLUMN mark;
   `,
 ];

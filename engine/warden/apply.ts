@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { causeOf } from '../errors.ts';
-import { measure } from '../files/measure.ts';
+import { isSameMark, measure } from '../files/measure.ts';
 import { moveWithoutReplacing } from '../files/move.ts';
 import { ancestors, look, realPath } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
@@ -93,7 +93,9 @@ export class Hands {
     if (!isSame(item, lstatSync(raw(item.path)))) return false;
     if (item.op !== 'delete') return true;
     // What cannot be undone gets a second, full look.
-    return this.#isNoLink(dirname(item.path)) && (item.kind !== 'folder' || measure(item.path).mark === item.mark);
+    return (
+      this.#isNoLink(dirname(item.path)) && (item.kind !== 'folder' || isSameMark(measure(item.path).mark, item.mark))
+    );
   }
 
   #isNoLink(folder: string): boolean {

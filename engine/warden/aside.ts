@@ -3,14 +3,14 @@
 import { chmodSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { causeOf, hasCode } from '../errors.ts';
-import { measure } from '../files/measure.ts';
+import { isSameMark, type Mark, measure } from '../files/measure.ts';
 import { canonicalName, look, lookIfAllowed } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import { removeTree } from '../files/remove.ts';
 
 import type { ItemRow } from '../store/items.ts';
 
-type Doomed = Pick<ItemRow, 'id' | 'run' | 'path' | 'mark'>;
+type Doomed = Pick<ItemRow, 'id' | 'run' | 'path'>;
 
 /** It follows from the item's row, so the journal knows it before it exists. */
 const asideName = ({ run, id }: Doomed): string => `.aromba-deleting-${run}-${id}`;
@@ -32,7 +32,7 @@ const whatIsLeft = (item: Doomed, error: unknown): string =>
   `${causeOf(error)}. What is left of it is now ${asideName(item)}, in the same folder`;
 
 /** False if its drive went away meanwhile, so that nobody can say how far it got. */
-export function deleteFolder(item: Doomed): boolean {
+export function deleteFolder(item: Doomed & { mark: Mark | null }): boolean {
   const aside = asideOf(item);
   const device = (): number | undefined => lookIfAllowed(dirname(item.path))?.dev;
   const before = device();
@@ -41,7 +41,7 @@ export function deleteFolder(item: Doomed): boolean {
     removeTree(aside);
   } catch (error) {
     if (device() !== before) return false;
-    if (measure(aside).mark !== item.mark || look(item.path)) throw new Error(whatIsLeft(item, error));
+    if (!isSameMark(measure(aside).mark, item.mark) || look(item.path)) throw new Error(whatIsLeft(item, error));
     renameFolder(aside, item.path);
     throw error;
   }

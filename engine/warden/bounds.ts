@@ -25,27 +25,31 @@ export class Bounds {
   readonly #matched: Set<string>;
   readonly #kept: PathSet;
   readonly #closed: PathSet;
+  /** Every path that some rule names. */
+  readonly #named: PathSet;
   readonly #folders = new Map<string, string>();
-  #lastFolder: { path: string; isOpen: boolean } | undefined;
+  #lastFolder: { path: string; isOpen: boolean; holdsNamed: boolean } | undefined;
 
   constructor(territory: Territory) {
     this.#roots = new Set(territory.roots);
     this.#matched = new Set(territory.matched);
     this.#kept = new PathSet(territory.kept, territory.looseNames);
     this.#closed = new PathSet(territory.closed, territory.looseNames);
+    const named = [...this.mounts, ...territory.roots, ...territory.kept, ...territory.closed];
+    this.#named = new PathSet(named, territory.looseNames);
   }
 
   /** The one true name of what a script listed. A link at the end stays the link. */
   locate(listed: string): string {
-    const [written, name] = [folderOf(listed), basename(listed)];
+    const written = folderOf(listed);
     let folder = this.#folders.get(written);
     if (folder === undefined) {
       folder = canonical(written);
       this.#folders.set(written, folder);
     }
-    const isPlain =
-      folder === written && name !== '.' && name !== '..' && listed.length === folder.length + name.length + 1;
-    return isPlain ? listed : join(folder, name);
+    // Most paths are written as their true name, and a long list is quicker if those are not built again.
+    const isPlain = folder === written && listed[folder.length] === '/' && !/\/\.{0,2}$/.test(listed);
+    return isPlain ? listed : join(folder, basename(listed));
   }
 
   /** The path and the folders above it, up to but without its touched path; undefined if it is in none. */
@@ -55,19 +59,21 @@ export class Bounds {
     return at < 0 ? undefined : chain.slice(0, at);
   }
 
+  /**
+   * Whether no check can object to a path, which is quick to tell and true of nearly all in a long list. What holds for
+   * a folder holds for each name in it that no rule singles out.
+   */
+  #isOrdinary(path: string): boolean {
+    const folder = folderOf(path);
+    if (this.#lastFolder?.path !== folder) {
+      const isOpen = !this.outside(folder) && !this.keepsOut(folder);
+      this.#lastFolder = { path: folder, isOpen, holdsNamed: this.#named.heldBy(folder) };
+    }
+    const { isOpen, holdsNamed } = this.#lastFolder;
+    return isOpen && !(holdsNamed && this.#named.leadsTo(path));
+  }
+
   outside(path: string): string | undefined {
-    // What holds for a folder holds for each name in it that is not itself a mount point or closed.
-    if (!this.mounts.has(path) && !this.#closed.has(path) && !inDriveQuarantine(path) && this.#isOpen(folderOf(path)))
-      return undefined;
-    return this.#whyOutside(path);
-  }
-
-  #isOpen(folder: string): boolean {
-    if (this.#lastFolder?.path !== folder) this.#lastFolder = { path: folder, isOpen: !this.#whyOutside(folder) };
-    return this.#lastFolder.isOpen;
-  }
-
-  #whyOutside(path: string): string | undefined {
     const below = this.#belowRoot(path);
     if (!below) return 'it is outside what this chore may touch';
     if (this.#closed.covers(path) || inDriveQuarantine(path)) return 'it is closed to chores';
@@ -75,6 +81,7 @@ export class Bounds {
   }
 
   untakeable(listed: string, path: string): string | undefined {
+    if (listed === path && this.#isOrdinary(path) && !inDriveQuarantine(path)) return undefined;
     const written = listed === path ? path : normalize(listed).replace(/(?<=.)\/$/, '');
     if (written !== path && this.#belowRoot(written)?.length && !this.#roots.has(path)) {
       if (!this.#belowRoot(path)) return 'it is reached through a link, and is outside what this chore may touch';
@@ -95,6 +102,7 @@ export class Bounds {
   }
 
   keeping(path: string): string | undefined {
+    if (this.#isOrdinary(path)) return undefined;
     if (this.#kept.has(path)) return ON_KEEP_LIST;
     if (this.#kept.covers(path)) return 'it is in a folder on the keep list';
     return this.#kept.heldBy(path) ? 'it holds something on the keep list' : undefined;

@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import type { Op } from '../api/views.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { namesIn } from '../files/paths.ts';
-import { fromBytes } from '../files/raw.ts';
+import { splitNames } from '../files/raw.ts';
 import { readStart } from '../files/text.ts';
 
 export const PLAN_BYTES = 200_000_000;
-const BLOCK_BYTES = 16_000;
 
 /** One call of `aromba-plan`. */
 export interface Order {
@@ -42,12 +41,7 @@ function readOrder(file: string): Order {
   const bytes = planBytes(file);
   // A list cut in the middle of a name could name another file.
   if (bytes.at(-1) !== 0) throw new Error('each path must end with a NUL byte, as `find -print0` writes them');
-  const fields: string[] = [];
-  // Decoding many names at once is quick, unless one of them is not UTF-8, which then slows only its own block.
-  for (let at = 0, end = 0; at < bytes.length; at = end + 1) {
-    end = bytes.indexOf(0, Math.min(at + BLOCK_BYTES, bytes.length - 1));
-    fields.push(...fromBytes(bytes.subarray(at, end)).split('\0'));
-  }
+  const fields = splitNames(bytes);
   const [verb = '', into = '', idleDays = '', project = '', running = '', pairs = '', cwd = ''] = fields.splice(0, 7);
   const op = Object.hasOwn(OPS, verb) ? OPS[verb] : undefined;
   if (!op || !/^\d+$/.test(idleDays) || !cwd.startsWith('/') || (op === 'move') !== (into !== '')) {
@@ -55,7 +49,7 @@ function readOrder(file: string): Order {
   }
   if (pairs && (fields.length % 2 === 1 || fields.includes('')))
     throw new Error('with --pairs, the paths must come two by two');
-  const absolute = (path: string): string => (path === '' || path.startsWith('/') ? path : `${cwd}/${path}`);
+  const absolute = (path: string): string => (path === '' || path[0] === '/' ? path : `${cwd}/${path}`);
   return {
     op,
     into: absolute(into),

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { causeOf } from '../errors.ts';
 import { pathsInUse } from '../files/in-use.ts';
-import { type Measure, measure } from '../files/measure.ts';
+import { isSameMark, type Mark, type Measure, measure } from '../files/measure.ts';
 import { freeName } from '../files/move.ts';
 import { PathSet } from '../files/path-set.ts';
 import { ancestors, canonical, folderOf, isWritable, look, within } from '../files/paths.ts';
@@ -17,6 +17,7 @@ import type { Order } from './plan.ts';
 export interface Judged extends NewItem {
   /** 0 until it is stored. */
   id: number;
+  mark: Mark | null;
   /** With the next two, enough of the item's own inode to tell, just before acting, that it is the same. */
   inode: number;
   length: number;
@@ -30,6 +31,11 @@ interface Entry {
   listed: string;
   path: string;
   follower: string | false | undefined;
+}
+
+interface Folder {
+  isWritable: boolean;
+  holdsUsed: boolean;
 }
 
 export interface Survey {
@@ -60,7 +66,7 @@ export class Surveyor {
   readonly #taken = new Set<string>();
   readonly #targets = new Set<string>();
   readonly #counted = new Set<string>();
-  readonly #writable = new Map<string, boolean>();
+  readonly #folders = new Map<string, Folder>();
   readonly #projects = new Map<string, Measure>();
 
   constructor(work: Work, bounds: Bounds, terms: Terms) {
@@ -94,11 +100,14 @@ export class Surveyor {
         this.#judge({ ...order, idleDays: 0 }, follower, this.#bounds.locate(follower));
       if (second) followers.push({ ...second, leader: item });
     }
+    if (this.#targets.size > 0) this.#spareTargets(survey.items);
+    return { ...survey, items: survey.items.sort((a, b) => b.bytes - a.bytes).concat(followers) };
+  }
+
+  #spareTargets(items: Judged[]): void {
     const targets = new PathSet(this.#targets);
-    for (const item of survey.items.filter(({ state, path }) => state === 'planned' && targets.heldBy(path))) {
+    for (const item of items.filter(({ state, path }) => state === 'planned' && targets.heldBy(path)))
       Object.assign(item, { state: 'left', note: 'this run moves something into it' });
-    }
-    return { ...survey, items: [...survey.items.sort((a, b) => b.bytes - a.bytes), ...followers] };
   }
 
   /** Last first. A folder sorts before what is in it, so it is judged first. */
@@ -155,10 +164,12 @@ export class Surveyor {
     return item;
   }
 
-  #mayChange(folder: string): boolean {
-    const writable = this.#writable.get(folder) ?? isWritable(folder);
-    this.#writable.set(folder, writable);
-    return writable;
+  #folder(path: string): Folder {
+    const known = this.#folders.get(path);
+    if (known) return known;
+    const found = { isWritable: isWritable(path), holdsUsed: this.#inUse.heldBy(path) };
+    this.#folders.set(path, found);
+    return found;
   }
 
   #project({ project }: Order): Measure | undefined {
@@ -171,19 +182,19 @@ export class Surveyor {
   #objection(order: Order, path: string, found: Measure, project: Measure | undefined): string | undefined {
     const reason = this.#bounds.keeping(path) ?? found.obstacle;
     if (reason) return reason;
-    if (!this.#mayChange(folderOf(path))) return 'you may not change the folder that it is in';
+    const folder = this.#folder(folderOf(path));
+    if (!folder.isWritable) return 'you may not change the folder that it is in';
     if (found.kind === 'folder' && order.op !== 'delete' && !isWritable(path)) return 'it is a read-only folder';
     if (project?.obstacle) return `its project cannot be judged, since ${project.obstacle}`;
-    if (this.#inUse.has(path) || this.#inUse.heldBy(path)) return 'it is in use';
+    if (folder.holdsUsed && this.#inUse.leadsTo(path)) return 'it is in use';
     const projectPath = project && canonical(order.project);
-    if (projectPath && (this.#inUse.has(projectPath) || this.#inUse.heldBy(projectPath)))
-      return 'its project is in use';
+    if (projectPath && this.#inUse.leadsTo(projectPath)) return 'its project is in use';
     if (found.changedAt > this.#terms.listedAt) return CHANGED;
     if (!this.#agreed) return undefined;
     const agreed = this.#agreed.get(path);
     const sameWay = order.op !== 'move' || dirname(agreed?.target ?? '') === canonical(order.into);
     if (agreed?.op !== order.op || !sameWay) return 'it was not in the preview';
-    return agreed.mark === found.mark ? undefined : 'it changed since the preview';
+    return isSameMark(agreed.mark, found.mark) ? undefined : 'it changed since the preview';
   }
 
   /** Gives a move its free name, or says why it has none. */

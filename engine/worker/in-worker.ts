@@ -43,18 +43,17 @@ export function inWorker<Name extends keyof Jobs>(
   worker.postMessage({ ...facts, job, input, stop, demand: db.demand } satisfies WorkOrder);
   db.countWorker(1);
 
-  return new Promise((resolve, reject) => {
-    let answer: { result: unknown } | undefined;
+  type Result = Awaited<ReturnType<Jobs[Name]>>;
+  return new Promise<Result>((resolve, reject) => {
+    // The result comes once the thread has let go of the database, so its slow end need not be waited for.
     worker.on('message', (message: WorkerMessage) => {
       if ('progress' in message) supervision?.progress(message.progress);
-      else answer = message;
+      else resolve(message.result as Result);
     });
     worker.on('error', (error: Error) => reject(hasCode(error, 'REFUSAL') ? new Refusal(error.message) : error));
-    worker.on('exit', (code) => {
-      db.countWorker(-1);
-      supervision?.signal.removeEventListener('abort', cancel);
-      if (answer) resolve(answer.result as Awaited<ReturnType<Jobs[Name]>>);
-      else reject(new Error(`The worker thread ended with code ${code} before its job was done`));
-    });
+    worker.on('exit', (code) => reject(new Error(`The worker thread ended with code ${code} before its job was done`)));
+  }).finally(() => {
+    db.countWorker(-1);
+    supervision?.signal.removeEventListener('abort', cancel);
   });
 }

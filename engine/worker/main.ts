@@ -1,6 +1,5 @@
 // The worker thread's entry: it does one job, on its own connection to the database, and ends.
-import { once } from 'node:events';
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { codeOf, messageOf, pathOf, Refusal } from '../errors.ts';
 import { Db } from '../store/db.ts';
 import { databaseFile } from '../store/open.ts';
@@ -9,12 +8,10 @@ import type { Work, WorkerMessage, WorkOrder } from './work.ts';
 
 const PROGRESS_INTERVAL = 100;
 
-const [order] = await once(parentPort as MessagePort, 'message');
-const { job, input, stop, demand, ...facts } = order as WorkOrder;
 const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
 
-function connect(): Db {
-  const db = new Db(databaseFile(facts.data), demand);
+function connect(data: string, demand: Int32Array): Db {
+  const db = new Db(databaseFile(data), demand);
   db.connection.exec('PRAGMA synchronous = NORMAL');
   // It folds the log into the database sooner than the main thread would, so that the wait for the disk falls to it.
   db.limitLog(4000);
@@ -22,28 +19,30 @@ function connect(): Db {
 }
 
 let reportedAt = 0;
-const work: Omit<Work, 'db'> = {
-  ...facts,
-  cancelled: () => Atomics.load(stop, 0) === 1,
-  progress(progress) {
-    if (performance.now() - reportedAt < PROGRESS_INTERVAL) return;
-    reportedAt = performance.now();
-    send({ progress });
-  },
+const progress: Work['progress'] = (progress) => {
+  if (performance.now() - reportedAt < PROGRESS_INTERVAL) return;
+  reportedAt = performance.now();
+  send({ progress });
 };
 
-let db: Db | undefined;
-try {
-  db = connect();
-  send({ result: await jobs[job as keyof typeof jobs]({ ...work, db }, input as never) });
-} catch (error) {
-  // Only a plain Error crosses to the other thread whole.
-  const stack = error instanceof Error ? error.stack : undefined;
-  throw Object.assign(new Error(messageOf(error)), {
-    stack,
-    code: error instanceof Refusal ? 'REFUSAL' : codeOf(error),
-    path: pathOf(error),
-  });
-} finally {
-  db?.connection.close();
+async function resultOf({ job, input, stop, demand, ...facts }: WorkOrder): Promise<unknown> {
+  let db: Db | undefined;
+  try {
+    db = connect(facts.data, demand);
+    const work: Work = { ...facts, db, progress, cancelled: () => Atomics.load(stop, 0) === 1 };
+    return await jobs[job as keyof typeof jobs](work, input as never);
+  } catch (error) {
+    // Only a plain Error crosses to the other thread whole.
+    const stack = error instanceof Error ? error.stack : undefined;
+    throw Object.assign(new Error(messageOf(error)), {
+      stack,
+      code: error instanceof Refusal ? 'REFUSAL' : codeOf(error),
+      path: pathOf(error),
+    });
+  } finally {
+    db?.connection.close();
+  }
 }
+
+// The rejection of a job that fails ends the thread with that error.
+parentPort?.once('message', async (order: WorkOrder) => send({ result: await resultOf(order) }));

@@ -18,7 +18,7 @@ async function loadAll<Row extends { id: number }>(pageAfter: (id: number) => Pr
 }
 
 export function loadItems(id: number): Promise<Item[]> {
-  return allItems((after) => api.call('runs.items', { id, after }));
+  return allItems((page) => api.call('runs.items', { id, page }));
 }
 
 /** There can be tens of thousands, so they are read again only when the run's own figures move. */

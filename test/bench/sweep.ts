@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { allItems } from '../../engine/api/item-page.ts';
 import { connectTo } from '../../engine/api/socket-client.ts';
 import { removeTree } from '../../engine/files/remove.ts';
 import { appRoot, coreChores } from '../../engine/host/app.ts';
@@ -57,7 +58,7 @@ async function others() {
   return { preview, clean, find: await timed(['find', folder, '-type', 'f', '-delete'], 0) };
 }
 
-const aromba = (...words) => [process.execPath, join(appRoot, 'dist/cli.js'), ...words];
+const aromba = (...words) => [process.execPath, join(appRoot, 'dist/cli.cjs'), ...words];
 const megabytes = (pid, key) =>
   Number(new RegExp(`${key}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
@@ -104,10 +105,13 @@ async function ours(files) {
     const idle = megabytes(server.pid, 'VmRSS');
     const preview = await time(aromba('preview', 'thumbnails'), files);
     checkListed(files);
-    // What the window waits for: the engine's answer, and the first page of the list.
+    // What the window waits for: the engine's answer, and the whole list.
+    await execa('sync');
     const asked = performance.now();
-    await call('runs.items', { id: (await call('chores.preview', { id: 'thumbnails' })).id });
+    const { id } = await call('chores.preview', { id: 'thumbnails' });
+    const { length } = await allItems((page) => call('runs.items', { id, page }));
     const inWindow = performance.now() - asked;
+    if (length !== files) throw new Error(`The window got ${length} files, not ${files}`);
     await time(aromba('preview', 'aside'), files);
     const quarantine = await time(aromba('run', 'aside', '--yes'), 0);
     const [run] = await call('runs.list', { limit: 1 });

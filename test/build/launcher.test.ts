@@ -39,7 +39,7 @@ test.each([
   [['--no-sandbox', 'list'], DISPLAY, ['list']],
 ])('%j with %j runs the command line', async (args, env, passed) => {
   const { folder, self, start } = packaged(LINUX);
-  expect(await start(args, env)).toEqual([self, 'node=1', `${folder}/opt/resources/app/dist/cli.js`, ...passed]);
+  expect(await start(args, env)).toEqual([self, 'node=1', `${folder}/opt/resources/app/dist/cli.cjs`, ...passed]);
 });
 
 test('--hidden with no display says what to do instead', async () => {
@@ -63,7 +63,7 @@ test("in a Mac's bundle there is always a display", async () => {
   expect(await start(['list'])).toEqual([
     self,
     'node=1',
-    `${folder}/Aromba.app/Contents/Resources/app/dist/cli.js`,
+    `${folder}/Aromba.app/Contents/Resources/app/dist/cli.cjs`,
     'list',
   ]);
 });

@@ -25,8 +25,8 @@ const CHECKOUT = {
   'tsconfig.json': '{}',
   'electron/main.ts': '',
   'renderer/index.html': '',
-  'engine/cli.js': `
-    import { readFileSync } from 'node:fs';
+  'engine/cli.cjs': `
+    const { readFileSync } = require('node:fs');
     const seen = { args: process.argv.slice(2), cwd: process.cwd(), path: process.env.PATH };
     console.log(JSON.stringify({ ...seen, input: readFileSync(0, 'utf8') }));
     process.exitCode = Number(process.env.EXIT_WITH ?? 0);`,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { located, readChoreFile } from '../../engine/chore/file.ts';
+import { readChoreFile } from '../../engine/chore/file.ts';
 import { parseHeader } from '../../engine/chore/header.ts';
+import { located } from '../../engine/chore/located.ts';
 import { choreText, makeHome } from '../support/world.ts';
 
 const FULL = {

@@ -78,7 +78,7 @@ async function attempt(call, home, example) {
   if (!draft) return `It made no draft: ${messages.at(-1).text}`;
   await call('cards.accept', { id: draft.id });
   const preview = await call('chores.preview', { id: draft.chore });
-  const items = await allItems((after) => call('runs.items', { id: preview.id, after }));
+  const items = await allItems((page) => call('runs.items', { id: preview.id, page }));
   const planned = items.flatMap(({ path, target }) => [path, target ?? path]);
   if (preview.outcome !== 'done') return preview.summary;
   if (preview.result.do || !planned.every((path) => within(path, home)))

@@ -96,7 +96,7 @@ export function makeRig(home, { enter = [], reach = (path) => path } = {}) {
     run: async (id) => rig.call('runs.wait', { id: (await rig.call('chores.run', { id, consent: 'yes' })).id }),
     empty: () => rig.call('quarantine.empty', { through: Number.MAX_SAFE_INTEGER }),
     newest: async () => (await rig.call('runs.list', { limit: 1 }))[0],
-    itemsOf: ({ id }) => allItems((after) => rig.call('runs.items', { id, after })),
+    itemsOf: ({ id }) => allItems((page) => rig.call('runs.items', { id, page })),
 
     /** Does what must come before the work. Returns the folder that the work drains, and the way to start it. */
     async prepare({ sweep, task }) {

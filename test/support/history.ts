@@ -37,7 +37,7 @@ function addBatch(db, home, first, size, at) {
   const items = Array.from({ length: size }, (_, n) => {
     const path = `${home}/Downloads/${NAMES[n % NAMES.length].replace('#', first + n)}`;
     const file = { path, target: folder + path, kind: 'file', bytes: scatter(first + n, 4e7), files: 1 };
-    return { run, batch, op: 'quarantine', state: 'done', ...file, usedAt: at, mark: null, note: null };
+    return { run, batch, op: 'quarantine', state: 'done', ...file, usedAt: at, note: null };
   });
   addItems(db, items);
   endRun(db, run, { outcome: 'done', receipt: countLines(refreshTotals(db, run), false) }, at + 2000);

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { appRoot } from '../../engine/host/app.ts';
 import { switchWatchersOff } from './watchers-off.ts';
 
-export const CLI = `${appRoot}/dist/cli.js`;
+export const CLI = `${appRoot}/dist/cli.cjs`;
 export const PATIENT = { timeout: 20_000, interval: 25 };
 
 /** The built command line, as its own process. */

@@ -147,7 +147,7 @@ export async function openWorld({ firstWeek = false, home = makeHome(), ...optio
     runs: async (id, { routine = false } = {}) =>
       (await call('runs.list', { limit: 10_000, routine })).filter((run) => run.chore === id).reverse(),
     preview: (id) => call('chores.preview', { id }),
-    items: (run) => allItems((after) => call('runs.items', { id: run.id, after })),
+    items: (run) => allItems((page) => call('runs.items', { id: run.id, page })),
     view: async (id) => (await call('chores.list')).find((chore) => chore.id === id),
     /** The notes of what a run left alone, by path under the home folder. */
     left: async (run) => {

@@ -3,10 +3,11 @@
 import type { Proposal } from '../../api/assistant-views.ts';
 import { DRAFT, looksLikeFlow } from '../../api/facts.ts';
 import { mayInWords } from '../../chore/describe.ts';
-import { type ChoreFile, fileName, located } from '../../chore/file.ts';
+import { type ChoreFile, fileName } from '../../chore/file.ts';
 import { parseHeader } from '../../chore/header.ts';
 import { headerLines } from '../../chore/lines.ts';
 import { findChore, loadChore } from '../../chore/load.ts';
+import { located } from '../../chore/located.ts';
 import type { Context } from '../../context.ts';
 import { Refusal } from '../../errors.ts';
 import { checkWhole } from '../../flow/check.ts';
