@@ -4,11 +4,12 @@ import type { Restored } from '../api/views.ts';
 import { causeOf } from '../errors.ts';
 import { watchDrives } from '../files/drives.ts';
 import { freeName, moveAnywhere } from '../files/move.ts';
-import { canonical, look, lookIfAllowed, within } from '../files/paths.ts';
+import { canonical, folderOf, look, lookIfAllowed, within } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
-import { chunks, type Db } from '../store/db.ts';
-import { type ItemRow, journal, saveStates } from '../store/items.ts';
+import { chunks, type Db, type Write } from '../store/db.ts';
+import { type ItemRow, stateChange, stateChanges } from '../store/items.ts';
 import { count, tilde } from '../words.ts';
+import { type Step, takeSteps } from '../worker/steps.ts';
 import type { Work } from '../worker/work.ts';
 import { type Batch, reopenBatch } from './batch.ts';
 import { isOneFile, MAYBE_MOVED, MAYBE_PURGED, PART_GONE } from './reconcile.ts';
@@ -62,7 +63,7 @@ function putBack(item: Returning, folderFor: (item: Returning) => string): strin
     );
   }
   const folder = folderFor(item);
-  const wanted = folder === dirname(item.path) ? item.path : join(folder, basename(item.path));
+  const wanted = folder === folderOf(item.path) ? item.path : join(folder, basename(item.path));
   const there = look(wanted);
   const isOthers = (path: string): boolean => look(path) !== undefined && !isOneFile(stats, look(path));
   const to = there ? freeName(wanted, 'restored', isOthers) : wanted;
@@ -72,12 +73,28 @@ function putBack(item: Returning, folderFor: (item: Returning) => string): strin
   return to;
 }
 
-function tryPutBack(item: Returning, folderFor: (item: Returning) => string): { to: string } | { cause: string } {
+type Result = { to: string } | { cause: string };
+
+function tryPutBack(item: Returning, folderFor: (item: Returning) => string): Result {
   try {
     return { to: putBack(item, folderFor) };
   } catch (error) {
     return { cause: causeOf(error) };
   }
+}
+
+/** Gives an item its new state and note, and returns what the user must be told of it. */
+function noteResult(item: Returning, result: Result, home: string): string[] {
+  const name = (): string => tilde(item.path, home);
+  if ('cause' in result) {
+    const note = `could not be brought back: ${result.cause}`;
+    if (!FAULT_NOTES.includes(item.note ?? '')) item.note = note;
+    return [`${name()} ${note}${/[.?]$/.test(note) ? '' : '.'}`];
+  }
+  const lines = item.note === PART_GONE ? [`${name()}: ${PART_GONE}.`] : [];
+  item.state = 'restored';
+  item.note = result.to === item.path ? null : `its name was taken, so it came back as ${tilde(result.to, home)}`;
+  return item.note ? [...lines, `${name()}: ${item.note}. Both are kept.`] : lines;
 }
 
 /** The runs that a selection belongs to. */
@@ -87,10 +104,10 @@ function runsOf(db: Db, selection: Selection): number[] {
   return db.all<{ run: number }>(sql, JSON.stringify(selection.items)).map(({ run }) => run);
 }
 
-export function restore(
+export async function restore(
   work: Work,
   { task, selection }: { task: number; selection: Selection },
-): Restored & { cut?: string } {
+): Promise<Restored & { cut?: string }> {
   const { db, data, home, progress } = work;
   followMovedBatches(db, data);
   const items = select(db, selection);
@@ -99,23 +116,20 @@ export function restore(
   const batches = runs.flatMap((run) => db.all<Batch>('SELECT * FROM batches WHERE run = ?', run));
   const places = [...batches.map(({ folder }) => folder), ...runs.flatMap((run) => listOf(db, run, 'touched'))];
   const driveGone = watchDrives(places, home);
-  const folders = new Map<string, string>();
+  const folders = new Map(runs.map((run) => [run, new Map<string, string>()]));
   const folderFor = ({ path, run }: Returning): string => {
-    const key = `${run}${dirname(path)}`;
-    const folder = folders.get(key) ?? wayBack(dirname(path), listOf(db, run, 'touched'));
-    folders.set(key, folder);
+    const known = folders.get(run)?.get(folderOf(path));
+    if (known) return known;
+    const folder = wayBack(dirname(path), listOf(db, run, 'touched'));
+    folders.get(run)?.set(dirname(path), folder);
     return folder;
   };
   const lines: string[] = [];
   let restored = 0;
   let cut: string | undefined;
 
-  for (const ids of chunks(items)) {
-    const sql = `SELECT id, run, op, state, path, target, note FROM items WHERE ${AMONG} ORDER BY id DESC`;
-    const chunk = db.all<Returning>(sql, JSON.stringify(ids.map(({ id }) => id)));
-    journal(db, chunk, 'restoring');
-    for (const item of chunk) {
-      const name = tilde(item.path, home);
+  const putAllBack = (chunk: Returning[]): Write[] => {
+    for (const item of cut ? [] : chunk) {
       const result = tryPutBack(item, folderFor);
       // A move that seems to have worked proves nothing if the drive left between its two steps.
       cut = driveGone();
@@ -123,21 +137,21 @@ export function restore(
         item.note = MAYBE_MOVED;
         break;
       }
-      if ('to' in result) {
-        if (item.note === PART_GONE) lines.push(`${name}: ${PART_GONE}.`);
-        item.state = 'restored';
-        item.note = result.to === item.path ? null : `its name was taken, so it came back as ${tilde(result.to, home)}`;
-        if (item.note) lines.push(`${name}: ${item.note}. Both are kept.`);
-        progress({ step: 'Bringing back', done: ++restored, total: items.length });
-      } else {
-        const note = `could not be brought back: ${result.cause}`;
-        if (!FAULT_NOTES.includes(item.note ?? '')) item.note = note;
-        lines.push(`${name} ${note}${/[.?]$/.test(note) ? '' : '.'}`);
-      }
+      lines.push(...noteResult(item, result, home));
+      if (item.state === 'restored') progress({ step: 'Bringing back', done: ++restored, total: items.length });
     }
-    saveStates(db, chunk);
-    if (cut) break;
+    return stateChanges(chunk);
+  };
+  function* steps(): Generator<Step> {
+    const sql = `SELECT id, run, op, state, path, target, note FROM items WHERE ${AMONG} ORDER BY id DESC`;
+    for (const ids of chunks(items)) {
+      if (cut) return;
+      const chunk = db.all<Returning>(sql, JSON.stringify(ids.map(({ id }) => id)));
+      yield { intent: [stateChange(chunk, 'restoring')], act: () => putAllBack(chunk) };
+    }
   }
+
+  await takeSteps(work, items.length, steps());
   if (cut) for (const { id, folder } of batches) if (!lookIfAllowed(folder)) reopenBatch(db, id);
   for (const run of items.length > 0 ? runs : []) tidyUp(db, run);
 

@@ -5,12 +5,16 @@ import Database from 'better-sqlite3';
 import { hasCode } from '../errors.ts';
 import { giveUpPiece, isTight } from './reserve.ts';
 
-const CHUNK = 2000;
+/** How many rows are written at once. */
+export const CHUNK = 2000;
 const LONGEST_COURTESY = 200;
 /** In pages. The log is written over once it has been folded into the database, so a short one needs little room. */
 const SHORT_LOG = 250;
 /** SQLite's own. */
 const USUAL_LOG = 1000;
+
+/** A statement that is not yet run, and that can cross to another thread. */
+export type Write = [sql: string, values: unknown[]];
 
 export const isFull = (error: unknown): boolean => hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE');
 
@@ -99,6 +103,11 @@ export class Db {
 
   together<T>(work: () => T): T {
     return this.#inTurn(() => this.connection.transaction(work).immediate());
+  }
+
+  /** Does all of these or none, and returns the id of the last new row. */
+  write(writes: readonly Write[]): number {
+    return this.together(() => writes.reduce((_, [sql, values]) => this.insert(sql, values), 0));
   }
 
   /** Writes many rows in short transactions, so that the other thread never waits long for the database. */

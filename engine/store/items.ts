@@ -1,6 +1,6 @@
 import type { ItemState, Op, Totals } from '../api/views.ts';
 import type { Kind } from '../files/measure.ts';
-import { chunks, type Db } from './db.ts';
+import { chunks, type Db, type Write } from './db.ts';
 import { noTotals, setTotals } from './runs.ts';
 
 export interface NewItem {
@@ -32,47 +32,44 @@ const INSERT = {
   many: `INSERT INTO items (${COLUMNS}) VALUES ${Array(ROWS_AT_ONCE).fill(ROW)}`,
 };
 
-function insertRows(db: Db, items: NewItem[]): number {
+function insertion(items: readonly NewItem[]): Write {
   const values: unknown[] = [];
   for (const { run, batch, op, state, path, target, kind, bytes, files, usedAt, note } of items)
     values.push(run, batch, op, state, path, target, kind, bytes, files, usedAt, note);
-  return db.insert(items.length === 1 ? INSERT.one : INSERT.many, values);
+  return [items.length === 1 ? INSERT.one : INSERT.many, values];
 }
 
-/** Stores items in their order, and gives each its id. */
-export function addItems(db: Db, items: (NewItem & { id?: number })[]): void {
-  for (const chunk of chunks(items)) {
-    db.together(() => {
-      for (const some of chunks(chunk, ROWS_AT_ONCE)) {
-        for (const rows of some.length === ROWS_AT_ONCE ? [some] : chunks(some, 1)) {
-          let id = insertRows(db, rows) - rows.length;
-          for (const item of rows) item.id = ++id;
-        }
-      }
-    });
-  }
+/** Stores items in their order. Written together, they get ids that follow each other. */
+export function additions(items: readonly NewItem[]): Write[] {
+  return [...chunks(items, ROWS_AT_ONCE)]
+    .flatMap((some) => (some.length === ROWS_AT_ONCE ? [some] : [...chunks(some, 1)]))
+    .map(insertion);
+}
+
+export function addItems(db: Db, items: readonly NewItem[]): void {
+  for (const chunk of chunks(items)) db.write(additions(chunk));
+}
+
+type Stated = Pick<ItemRow, 'id' | 'state' | 'note'>;
+
+export function stateChange(
+  items: readonly Pick<ItemRow, 'id'>[],
+  state: ItemState,
+  note: string | null = null,
+): Write {
+  const sql = 'UPDATE items SET state = ?, note = ? WHERE id IN (SELECT value FROM json_each(?))';
+  return [sql, [state, note, JSON.stringify(items.map(({ id }) => id))]];
 }
 
 /** Stores the state and the note that each item now has. */
-export function saveStates(db: Db, items: Pick<ItemRow, 'id' | 'state' | 'note'>[]): void {
-  const sql = 'UPDATE items SET state = ?, note = ? WHERE id IN (SELECT value FROM json_each(?))';
-  for (const chunk of chunks(items)) {
-    db.together(() => {
-      for (const [state, alike] of Map.groupBy(chunk, (item) => item.state)) {
-        for (const [note, same] of Map.groupBy(alike, (item) => item.note))
-          db.run(sql, state, note, JSON.stringify(same.map(({ id }) => id)));
-      }
-    });
-  }
+export function stateChanges(items: readonly Stated[]): Write[] {
+  return [...Map.groupBy(items, (item) => item.state)].flatMap(([state, alike]) =>
+    [...Map.groupBy(alike, (item) => item.note)].map(([note, same]) => stateChange(same, state, note)),
+  );
 }
 
-/** Notes on the disk itself what is about to be done with these items. */
-export function journal(db: Db, items: Pick<ItemRow, 'id'>[], state: 'restoring' | 'purging'): void {
-  saveStates(
-    db,
-    items.map(({ id }) => ({ id, state, note: null })),
-  );
-  db.flush();
+export function saveStates(db: Db, items: readonly Stated[]): void {
+  for (const chunk of chunks(items)) db.write(stateChanges(chunk));
 }
 
 /** Sets aside ids that no row will have, and returns the last of them. */

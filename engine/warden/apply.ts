@@ -1,17 +1,17 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { causeOf } from '../errors.ts';
 import { isSameMark, measure } from '../files/measure.ts';
 import { moveWithoutReplacing } from '../files/move.ts';
-import { ancestors, look, realPath } from '../files/paths.ts';
+import { ancestors, folderOf, look, realPath } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import { removeFile } from '../files/remove.ts';
 import { type Batch, filesOf, openBatch } from '../quarantine/batch.ts';
 import { MAYBE_DELETED } from '../quarantine/deletions.ts';
 import { rootFor } from '../quarantine/roots.ts';
 import { closeListed } from '../quarantine/settle.ts';
-import { chunks } from '../store/db.ts';
-import { addItems, saveStates } from '../store/items.ts';
+import { chunks, type Write } from '../store/db.ts';
+import { additions, stateChanges } from '../store/items.ts';
+import { type Step, takeSteps } from '../worker/steps.ts';
 import type { Work } from '../worker/work.ts';
 import { deleteFolder } from './aside.ts';
 import { CHANGED, isSame, type Judged } from './survey.ts';
@@ -31,6 +31,7 @@ export class Hands {
   readonly #batchOfRoot = new Map<string, Batch>();
   readonly #ready = new Set<string>();
   readonly #made: string[] = [];
+  #tried = 0;
   #checked: { folder: string; at: number } | undefined;
 
   constructor(work: Work, run: number, mounts: ReadonlySet<string>) {
@@ -39,28 +40,35 @@ export class Hands {
     this.#mounts = mounts;
   }
 
-  apply(items: Judged[]): void {
-    const { db, progress, cancelled } = this.#work;
-    let done = 0;
-    for (const chunk of chunks(items)) {
-      if (cancelled()) return;
-      for (const item of chunk) this.#attempt(item, () => this.#reserve(item));
-      addItems(db, chunk);
-      db.flush();
-      const planned = chunk.filter((item) => item.state === 'planned');
-      for (const item of planned) {
-        progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: done++, total: items.length });
-        if (cancelled()) Object.assign(item, { state: 'left', note: 'the run was stopped' });
-        else if (item.leader?.state === 'left')
-          Object.assign(item, { state: 'left', note: 'what it belongs to has stayed' });
-        this.#attempt(item, () => this.#act(item));
-      }
-      saveStates(db, planned);
-      // The journal has them now, and a long run would otherwise hold every path twice.
-      for (const item of chunk) item.target = null;
-    }
+  async apply(items: Judged[]): Promise<void> {
+    await takeSteps(this.#work, items.length, this.#steps(items));
     // A move that reported a fault may still have happened, so then the batches stay open to be compared with the disk.
-    if (this.failures.length === 0) for (const batch of this.#batchOfRoot.values()) closeListed(db, batch);
+    if (this.failures.length === 0) for (const batch of this.#batchOfRoot.values()) closeListed(this.#work.db, batch);
+  }
+
+  *#steps(items: Judged[]): Generator<Step> {
+    for (const chunk of chunks(items)) {
+      if (this.#work.cancelled()) return;
+      for (const item of chunk) this.#attempt(item, () => this.#reserve(item));
+      yield { intent: additions(chunk), act: (lastId) => this.#actOnAll(chunk, lastId, items.length) };
+    }
+  }
+
+  #actOnAll(chunk: Judged[], lastId: number, total: number): Write[] {
+    const { progress, cancelled } = this.#work;
+    let id = lastId - chunk.length;
+    for (const item of chunk) item.id = ++id;
+    const planned = chunk.filter((item) => item.state === 'planned');
+    for (const item of planned) {
+      progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: this.#tried++, total });
+      if (cancelled()) Object.assign(item, { state: 'left', note: 'the run was stopped' });
+      else if (item.leader?.state === 'left')
+        Object.assign(item, { state: 'left', note: 'what it belongs to has stayed' });
+      this.#attempt(item, () => this.#act(item));
+      // The journal has it, and a long run would otherwise hold every path twice.
+      item.target = null;
+    }
+    return stateChanges(planned);
   }
 
   #attempt(item: Judged, step: () => void): void {
@@ -76,7 +84,7 @@ export class Hands {
   /** Gives an item that goes to quarantine its place there. */
   #reserve(item: Judged): void {
     if (item.op !== 'quarantine') return;
-    const folder = dirname(item.path);
+    const folder = folderOf(item.path);
     let batch = this.#batchOfFolder.get(folder);
     if (!batch) {
       const root = rootFor(folder, this.#work.data, this.#mounts);
@@ -94,7 +102,7 @@ export class Hands {
     if (item.op !== 'delete') return true;
     // What cannot be undone gets a second, full look.
     return (
-      this.#isNoLink(dirname(item.path)) && (item.kind !== 'folder' || isSameMark(measure(item.path).mark, item.mark))
+      this.#isNoLink(folderOf(item.path)) && (item.kind !== 'folder' || isSameMark(measure(item.path).mark, item.mark))
     );
   }
 
@@ -116,7 +124,7 @@ export class Hands {
     }
     if (item.target === null) removeFile(item.path);
     else {
-      this.#makeFolder(dirname(item.target), item.op === 'move');
+      this.#makeFolder(folderOf(item.target), item.op === 'move');
       // A batch is new and holds each path once, so there a plain rename can replace nothing.
       if (item.op === 'quarantine') renameSync(raw(item.path), raw(item.target));
       else moveWithoutReplacing(item.path, item.target);

@@ -54,7 +54,7 @@ function leftLines(items: Judged[], home: string): string[] {
   return left.length > NAMED_LINES ? [...lines, `Left ${count(left.length - NAMED_LINES, 'more item')} alone.`] : lines;
 }
 
-export function carryOutPlan(work: Work, job: PlanJob): Verdict {
+export async function carryOutPlan(work: Work, job: PlanJob): Promise<Verdict> {
   const { db, home } = work;
 
   if (job.twin !== undefined && !samePlan(job.folder, job.twin)) return { kind: 'disagreement' };
@@ -80,7 +80,7 @@ export function carryOutPlan(work: Work, job: PlanJob): Verdict {
   if (job.twin !== undefined) addListing(db, job.run, survey.items);
   else {
     try {
-      hands.apply(survey.items);
+      await hands.apply(survey.items);
     } catch (error) {
       reconcile(work, job.run);
       throw error;

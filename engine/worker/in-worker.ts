@@ -1,11 +1,11 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { Progress } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { hasCode, Refusal } from '../errors.ts';
-import { workerFile } from '../host/app.ts';
 import type { Log } from '../host/log.ts';
 import { steadyNow } from '../store/steady.ts';
 import type { jobs } from './jobs.ts';
+import { startThread } from './thread.ts';
 import type { WorkerMessage, WorkOrder } from './work.ts';
 
 type Jobs = typeof jobs;
@@ -17,11 +17,9 @@ export interface Supervision {
 
 const ready: Worker[] = [];
 
-const start = (): Worker => new Worker(workerFile, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 24 } });
-
 /** Lets a thread load while a script is still listing its files. Returns the way to end it if no job has taken it. */
 export function prepareWorker(log: Log): () => void {
-  const worker = start();
+  const worker = startThread();
   const withdraw = (): boolean => ready.includes(worker) && ready.splice(ready.indexOf(worker), 1).length > 0;
   ready.push(worker.on('error', (error) => withdraw() && log('A worker thread could not be started', error)));
   return () => void (withdraw() && worker.terminate());
@@ -39,7 +37,7 @@ export function inWorker<Name extends keyof Jobs>(
   if (supervision?.signal.aborted) cancel();
   supervision?.signal.addEventListener('abort', cancel);
   const facts = { data: host.folders.data, home: host.home, now: clock.now(), steady: steadyNow(db, clock) };
-  const worker = ready.shift() ?? start();
+  const worker = ready.shift() ?? startThread();
   worker.postMessage({ ...facts, job, input, stop, demand: db.demand } satisfies WorkOrder);
   db.countWorker(1);
 

@@ -8,6 +8,7 @@ import { restore } from '../quarantine/restore.ts';
 import { settleRun } from '../quarantine/settle.ts';
 import { inspectFirst, inspectSecond } from '../rehearsal/inspect.ts';
 import { carryOutPlan } from '../warden/warden.ts';
+import { transcribe } from './scribe.ts';
 
 const discard = (_: unknown, folder: string): void => removeTree(folder);
 
@@ -26,4 +27,5 @@ export const jobs = {
   inspectFirst,
   inspectSecond,
   discard,
+  transcribe,
 };
