@@ -20,7 +20,8 @@ import { type Deeds, runCommands, showCommands } from '../warden/deeds.ts';
 import { keptPaths } from '../warden/keep-list.ts';
 import { planFiles } from '../warden/plan.ts';
 import type { PlanJob, Verdict } from '../warden/warden.ts';
-import { inWorker, prepareWorker } from '../worker/in-worker.ts';
+import { inWorker } from '../worker/in-worker.ts';
+import { prepareThread } from '../worker/thread.ts';
 import { endingOf, outcomeOf } from './ending.ts';
 import { makeRunFolder, type RunFolder, removeRunFolder, runsFolder } from './run-folder.ts';
 import { type Execution, type Job, runScript } from './script.ts';
@@ -89,7 +90,7 @@ async function withStarts(
   // Both runs of a dry pair get the same answers.
   const answers = await answerQuestions(context, job);
   const folders: RunFolder[] = [];
-  const release = job.chore.text.includes('aromba-plan') ? prepareWorker(context.log) : undefined;
+  if (job.chore.text.includes('aromba-plan')) prepareThread(context.log);
   try {
     const ending = await work(() => {
       const folder = makeRunFolder(runsFolder(context.host.folders), job.chore);
@@ -99,7 +100,6 @@ async function withStarts(
     }, answers);
     return job.signal.aborted ? { ...ending, outcome: 'cancelled', reason: undefined } : ending;
   } finally {
-    release?.();
     await Promise.all(folders.map((folder) => removeRunFolder(folder, context.log)));
   }
 }

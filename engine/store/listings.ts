@@ -3,20 +3,18 @@ import { type ItemPage, itemsOf, pageOf } from '../api/item-page.ts';
 import type { Item } from '../api/views.ts';
 import type { Mark } from '../files/measure.ts';
 import { chunks, type Db } from './db.ts';
-import { type ItemRow, sumUp, takeIds } from './items.ts';
-import { setTotals } from './runs.ts';
+import { type ItemRow, takeIds } from './items.ts';
 
 type Listed = ItemRow & { mark: Mark | null };
 
-/** Stores a preview's items in their order, with their sums, and gives each its id. */
+/** Stores a preview's items in their order, and gives each its id. */
 export function addListing(db: Db, run: number, items: Listed[]): void {
+  let id = takeIds(db, items.length) - items.length;
   for (const chunk of chunks(items)) {
-    let id = takeIds(db, chunk.length) - chunk.length;
     for (const item of chunk) item.id = ++id;
     const texts = [pageOf(chunk), chunk.map((item) => item.mark)].map((value) => JSON.stringify(value));
     db.run('INSERT INTO listings (id, run, page, marks) VALUES (?, ?, ?, ?)', id, run, ...texts);
   }
-  setTotals(db, run, sumUp(items));
 }
 
 function pageWhere(db: Db, run: number, choice: string, value: number): ItemPage {

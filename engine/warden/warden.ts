@@ -1,9 +1,12 @@
 // The Warden is the only code that changes files outside the cage for a chore. This is its way with a plan.
+import { takenIn } from '../api/facts.ts';
 import type { Op, Total } from '../api/views.ts';
 import { reconcile } from '../quarantine/reconcile.ts';
-import { refreshTotals } from '../store/items.ts';
+import { refreshTotals, sumUp } from '../store/items.ts';
 import { addListing } from '../store/listings.ts';
+import { setTotals } from '../store/runs.ts';
 import { count, joinWords, tilde } from '../words.ts';
+import { prepareScribe } from '../worker/scribe.ts';
 import type { Work } from '../worker/work.ts';
 import { Hands } from './apply.ts';
 import { Bounds, type Territory } from './bounds.ts';
@@ -71,14 +74,18 @@ export async function carryOutPlan(work: Work, job: PlanJob): Promise<Verdict> {
   const wait = open.length > 0 ? `${joinWords(open)} ${open.length === 1 ? 'was' : 'were'} open.` : undefined;
   const plan = allowed.filter((order) => !isOpen(order));
 
+  const listed = plan.reduce((sum, { paths }) => sum + paths.length, 0);
+  if (job.twin === undefined) prepareScribe(work, listed);
   const bounds = new Bounds(job.territory);
   const survey = new Surveyor(work, bounds, job).survey(plan);
-  const planned = survey.items.filter(({ state }) => state === 'planned');
-  const wanted = { count: planned.length, bytes: planned.reduce((sum, { bytes }) => sum + bytes, 0) };
+  const totals = sumUp(survey.items);
+  const wanted = takenIn(totals);
   if (job.brake && exceeds(wanted, job.brake)) return { kind: 'braked', wanted };
   const hands = new Hands(work, job.run, bounds.mounts);
-  if (job.twin !== undefined) addListing(db, job.run, survey.items);
-  else {
+  if (job.twin !== undefined) {
+    addListing(db, job.run, survey.items);
+    setTotals(db, job.run, totals);
+  } else {
     try {
       await hands.apply(survey.items);
     } catch (error) {
@@ -93,7 +100,7 @@ export async function carryOutPlan(work: Work, job: PlanJob): Promise<Verdict> {
   return {
     kind: 'judged',
     idle: [...refusals][0] ?? (wait ? `Waited: ${wait}` : idleLine(survey, plan)),
-    wait: planned.length === 0 ? wait : undefined,
+    wait: wanted.count === 0 ? wait : undefined,
     lines: [...refusals, ...(wait ? [`Waited: ${wait}`] : []), ...leftLines(survey.items, home)],
     failure: failed ? `${tilde(first.path, home)}: ${first.note}.` : undefined,
   };

@@ -1,11 +1,10 @@
-import type { Worker } from 'node:worker_threads';
 import type { Progress } from '../api/views.ts';
 import type { Context } from '../context.ts';
 import { hasCode, Refusal } from '../errors.ts';
-import type { Log } from '../host/log.ts';
 import { steadyNow } from '../store/steady.ts';
+import { SECOND } from '../time.ts';
 import type { jobs } from './jobs.ts';
-import { startThread } from './thread.ts';
+import { keepThread, takeThread } from './thread.ts';
 import type { WorkerMessage, WorkOrder } from './work.ts';
 
 type Jobs = typeof jobs;
@@ -15,19 +14,12 @@ export interface Supervision {
   progress(progress: Progress): void;
 }
 
-const ready: Worker[] = [];
-
-/** Lets a thread load while a script is still listing its files. Returns the way to end it if no job has taken it. */
-export function prepareWorker(log: Log): () => void {
-  const worker = startThread();
-  const withdraw = (): boolean => ready.includes(worker) && ready.splice(ready.indexOf(worker), 1).length > 0;
-  ready.push(worker.on('error', (error) => withdraw() && log('A worker thread could not be started', error)));
-  return () => void (withdraw() && worker.terminate());
-}
+/** A job that took longer may have left much memory behind, and its thread is ended to give that back. */
+const SHORT_JOB = SECOND;
 
 /** Runs a job on a thread of its own, so that the engine, and with it the tray and the window, never stalls. */
-export function inWorker<Name extends keyof Jobs>(
-  { db, clock, host }: Pick<Context, 'db' | 'clock' | 'host'>,
+export async function inWorker<Name extends keyof Jobs>(
+  { db, clock, host, log }: Pick<Context, 'db' | 'clock' | 'host' | 'log'>,
   job: Name,
   input: Parameters<Jobs[Name]>[1],
   supervision?: Supervision,
@@ -37,21 +29,25 @@ export function inWorker<Name extends keyof Jobs>(
   if (supervision?.signal.aborted) cancel();
   supervision?.signal.addEventListener('abort', cancel);
   const facts = { data: host.folders.data, home: host.home, now: clock.now(), steady: steadyNow(db, clock) };
-  const worker = ready.shift() ?? startThread();
-  worker.postMessage({ ...facts, job, input, stop, demand: db.demand } satisfies WorkOrder);
+  const [thread, began] = [takeThread(), performance.now()];
+  thread.postMessage({ ...facts, job, input, stop, demand: db.demand } satisfies WorkOrder);
   db.countWorker(1);
 
-  type Result = Awaited<ReturnType<Jobs[Name]>>;
-  return new Promise<Result>((resolve, reject) => {
-    // The result comes once the thread has let go of the database, so its slow end need not be waited for.
-    worker.on('message', (message: WorkerMessage) => {
-      if ('progress' in message) supervision?.progress(message.progress);
-      else resolve(message.result as Result);
-    });
-    worker.on('error', (error: Error) => reject(hasCode(error, 'REFUSAL') ? new Refusal(error.message) : error));
-    worker.on('exit', (code) => reject(new Error(`The worker thread ended with code ${code} before its job was done`)));
-  }).finally(() => {
+  const answer = Promise.withResolvers<unknown>();
+  const onMessage = (message: WorkerMessage): void =>
+    'progress' in message ? supervision?.progress(message.progress) : answer.resolve(message.result);
+  const onError = (error: Error): void => answer.reject(hasCode(error, 'REFUSAL') ? new Refusal(error.message) : error);
+  const onExit = (code: number): void =>
+    answer.reject(new Error(`The worker thread ended with code ${code} before its job was done`));
+  thread.on('message', onMessage).on('error', onError).on('exit', onExit);
+  try {
+    const result = await answer.promise;
+    thread.off('message', onMessage).off('error', onError).off('exit', onExit);
+    if (performance.now() - began < SHORT_JOB) keepThread(thread, log);
+    else void thread.terminate();
+    return result as Awaited<ReturnType<Jobs[Name]>>;
+  } finally {
     db.countWorker(-1);
     supervision?.signal.removeEventListener('abort', cancel);
-  });
+  }
 }

@@ -1,4 +1,4 @@
-// The worker thread's entry: it does one job, on its own connection to the database, and ends.
+// The worker thread's entry: it does one job at a time, each on its own connection to the database.
 import { parentPort } from 'node:worker_threads';
 import { codeOf, messageOf, pathOf, Refusal } from '../errors.ts';
 import { Db } from '../store/db.ts';
@@ -20,8 +20,8 @@ function connect(data: string, demand: Int32Array): Db {
 
 let reportedAt = 0;
 const progress: Work['progress'] = (progress) => {
-  if (performance.now() - reportedAt < PROGRESS_INTERVAL) return;
-  reportedAt = performance.now();
+  if (Math.abs(Date.now() - reportedAt) < PROGRESS_INTERVAL) return;
+  reportedAt = Date.now();
   send({ progress });
 };
 
@@ -44,5 +44,10 @@ async function resultOf({ job, input, stop, demand, ...facts }: WorkOrder): Prom
   }
 }
 
-// The rejection of a job that fails ends the thread with that error.
-parentPort?.once('message', async (order: WorkOrder) => send({ result: await resultOf(order) }));
+/** The rejection of a job that fails ends the thread with that error. A job may read the port for itself meanwhile. */
+async function serve(order: WorkOrder): Promise<void> {
+  send({ result: await resultOf(order) });
+  parentPort?.once('message', serve);
+}
+
+parentPort?.once('message', serve);

@@ -3,7 +3,7 @@ import { on } from 'node:events';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { CHUNK, type Db, type Write } from '../store/db.ts';
 import { isTight } from '../store/reserve.ts';
-import { startThread } from './thread.ts';
+import { prepareThread, takeThread } from './thread.ts';
 import type { Work, WorkerMessage, WorkOrder } from './work.ts';
 
 /** Writes to the database in the order in which it is told to. */
@@ -46,7 +46,7 @@ function onThisThread(db: Db): Scribe {
 }
 
 function onSecondThread({ db, data, home, now, steady }: Work): Scribe {
-  const thread = startThread();
+  const thread = takeThread();
   const order = { job: 'transcribe', input: undefined, stop: new Int32Array(1), demand: db.demand };
   thread.postMessage({ ...order, data, home, now, steady } satisfies WorkOrder);
   const tell = (told: Dictation | null): void => thread.postMessage(told);
@@ -73,11 +73,22 @@ function onSecondThread({ db, data, home, now, steady }: Work): Scribe {
     async end() {
       tell(null);
       while ((await answer()) !== undefined);
+      void thread.terminate();
     },
   };
 }
 
 /** A nearly full disk gets no second thread, since writing ahead would take room before any is freed. */
+const needsThread = ({ data }: Work, rows: number): boolean => rows > CHUNK && !isTight(data);
+
+/** Lets the second thread load while a job is still finding out which of at most so many rows it will write. */
+export function prepareScribe(work: Work, rows: number): void {
+  if (!needsThread(work, rows)) return;
+  prepareThread((_, error) => {
+    throw error;
+  });
+}
+
 export function scribeFor(work: Work, rows: number): Scribe {
-  return rows > CHUNK && !isTight(work.data) ? onSecondThread(work) : onThisThread(work.db);
+  return needsThread(work, rows) ? onSecondThread(work) : onThisThread(work.db);
 }

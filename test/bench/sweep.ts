@@ -11,6 +11,7 @@ import { allItems } from '../../engine/api/item-page.ts';
 import { connectTo } from '../../engine/api/socket-client.ts';
 import { removeTree } from '../../engine/files/remove.ts';
 import { appRoot, coreChores } from '../../engine/host/app.ts';
+import { THREAD_LINGERS } from '../../engine/worker/thread.ts';
 import { switchWatchersOff } from '../support/watchers-off.ts';
 import { envIn } from './home.ts';
 import { judge, middle } from './report.ts';
@@ -62,6 +63,19 @@ const aromba = (...words) => [process.execPath, join(appRoot, 'dist/cli.cjs'), .
 const megabytes = (pid, key) =>
   Number(new RegExp(`${key}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
+/** What the window waits for: the engine's answer, and the whole list. */
+async function windowPreview(call, files) {
+  await execa('sync');
+  const start = performance.now();
+  const { id } = await call('chores.preview', { id: 'thumbnails' });
+  const { length } = await allItems((page) => call('runs.items', { id, page }));
+  if (length !== files) throw new Error(`The window got ${length} files, not ${files}`);
+  return performance.now() - start;
+}
+
+/** Until the engine has let go of the thread of its last job, which would make the next one quicker. */
+const rest = () => sleep(THREAD_LINGERS + 500);
+
 async function ours(files) {
   removeTree(join(home, 'own'));
   switchWatchersOff(join(home, 'own/data'));
@@ -105,20 +119,19 @@ async function ours(files) {
     const idle = megabytes(server.pid, 'VmRSS');
     const preview = await time(aromba('preview', 'thumbnails'), files);
     checkListed(files);
-    // What the window waits for: the engine's answer, and the whole list.
-    await execa('sync');
-    const asked = performance.now();
-    const { id } = await call('chores.preview', { id: 'thumbnails' });
-    const { length } = await allItems((page) => call('runs.items', { id, page }));
-    const inWindow = performance.now() - asked;
-    if (length !== files) throw new Error(`The window got ${length} files, not ${files}`);
+    await rest();
+    const [inWindow, again] = [await windowPreview(call, files), await windowPreview(call, files)];
     await time(aromba('preview', 'aside'), files);
+    await rest();
     const quarantine = await time(aromba('run', 'aside', '--yes'), 0);
     const [run] = await call('runs.list', { limit: 1 });
+    await rest();
     const undo = await time(aromba('undo', String(run.id)), files);
+    await rest();
     const deletion = await time(aromba('run', 'thumbnails', '--yes'), 0);
     return {
       inWindow,
+      again,
       preview,
       delete: deletion,
       quarantine,
@@ -143,6 +156,7 @@ try {
   );
   const targets = {
     inWindow: ['preview', 0.5],
+    again: ['preview', 0.5],
     preview: ['preview', 0.5],
     delete: ['clean', 0.75],
     quarantine: ['clean', 1 / 3],
