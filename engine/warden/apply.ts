@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { unlink } from 'node:fs/promises';
 import { causeOf } from '../errors.ts';
 import { isSameMark, measure } from '../files/measure.ts';
 import { moveWithoutReplacing } from '../files/move.ts';
 import { ancestors, folderOf, look, realPath } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
-import { removeFile } from '../files/remove.ts';
 import { type Batch, filesOf, openBatch } from '../quarantine/batch.ts';
 import { MAYBE_DELETED } from '../quarantine/deletions.ts';
 import { rootFor } from '../quarantine/roots.ts';
@@ -19,6 +19,13 @@ import { CHANGED, isSame, type Judged } from './survey.ts';
 /** In milliseconds. Following every link of a path costs more than deleting a small file does. */
 const FOLDER_CHECK_LASTS = 10;
 const VERBS = { quarantine: 'moved', move: 'moved', delete: 'deleted' };
+/** Deleting a file mostly waits for the disk. More than Node has threads would queue, and so outlast their last look. */
+const DELETIONS_AT_ONCE = 4;
+
+function leave(item: Judged, note: string): void {
+  item.state = 'left';
+  item.note = note;
+}
 
 /** Acts on surveyed items. The rows of each chunk reach the disk before any of its files is touched. */
 export class Hands {
@@ -49,41 +56,56 @@ export class Hands {
   *#steps(items: Judged[]): Generator<Step> {
     for (const chunk of chunks(items)) {
       if (this.#work.cancelled()) return;
-      for (const item of chunk) this.#attempt(item, () => this.#reserve(item));
+      for (const item of chunk) {
+        try {
+          if (item.op === 'quarantine' && item.state === 'planned') this.#reserve(item);
+        } catch (error) {
+          this.#fail(item, error);
+        }
+      }
       yield { intent: additions(chunk), act: (lastId) => this.#actOnAll(chunk, lastId, items.length) };
     }
   }
 
-  #actOnAll(chunk: Judged[], lastId: number, total: number): Write[] {
-    const { progress, cancelled } = this.#work;
+  async #actOnAll(chunk: Judged[], lastId: number, total: number): Promise<Write[]> {
     let id = lastId - chunk.length;
     for (const item of chunk) item.id = ++id;
     const planned = chunk.filter((item) => item.state === 'planned');
-    for (const item of planned) {
-      progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: this.#tried++, total });
-      if (cancelled()) Object.assign(item, { state: 'left', note: 'the run was stopped' });
-      else if (item.leader?.state === 'left')
-        Object.assign(item, { state: 'left', note: 'what it belongs to has stayed' });
-      this.#attempt(item, () => this.#act(item));
-      // The journal has it, and a long run would otherwise hold every path twice.
-      item.target = null;
+    // Those with a leader come second, when its fate is known.
+    for (const part of [planned.filter(({ leader }) => !leader), planned.filter(({ leader }) => leader)]) {
+      const queue = part.values();
+      await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, () => this.#drain(queue, total)));
     }
     return stateChanges(planned);
   }
 
-  #attempt(item: Judged, step: () => void): void {
-    if (item.state !== 'planned') return;
-    try {
-      step();
-    } catch (error) {
-      Object.assign(item, { state: 'left', note: `it could not be ${VERBS[item.op]}: ${causeOf(error)}` });
-      this.failures.push(item);
+  async #drain(queue: Iterable<Judged>, total: number): Promise<void> {
+    const { progress, cancelled } = this.#work;
+    for (const item of queue) {
+      progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: this.#tried++, total });
+      try {
+        if (cancelled()) leave(item, 'the run was stopped');
+        else if (item.leader?.state === 'left') leave(item, 'what it belongs to has stayed');
+        else if (!this.#unchanged(item)) leave(item, CHANGED);
+        else if (item.target !== null) this.#move(item, item.target);
+        else if (item.kind !== 'folder') await unlink(raw(item.path));
+        else if (!deleteFolder(item)) leave(item, MAYBE_DELETED);
+        if (item.state === 'planned') item.state = 'done';
+      } catch (error) {
+        this.#fail(item, error);
+      }
+      // The journal has it, and a long run would otherwise hold every path twice.
+      item.target = null;
     }
+  }
+
+  #fail(item: Judged, error: unknown): void {
+    leave(item, `it could not be ${VERBS[item.op]}: ${causeOf(error)}`);
+    this.failures.push(item);
   }
 
   /** Gives an item that goes to quarantine its place there. */
   #reserve(item: Judged): void {
-    if (item.op !== 'quarantine') return;
     const folder = folderOf(item.path);
     let batch = this.#batchOfFolder.get(folder);
     if (!batch) {
@@ -113,23 +135,11 @@ export class Hands {
     return this.#checked !== undefined;
   }
 
-  #act(item: Judged): void {
-    if (!this.#unchanged(item)) {
-      Object.assign(item, { state: 'left', note: CHANGED });
-      return;
-    }
-    if (item.target === null && item.kind === 'folder') {
-      Object.assign(item, deleteFolder(item) ? { state: 'done' } : { state: 'left', note: MAYBE_DELETED });
-      return;
-    }
-    if (item.target === null) removeFile(item.path);
-    else {
-      this.#makeFolder(folderOf(item.target), item.op === 'move');
-      // A batch is new and holds each path once, so there a plain rename can replace nothing.
-      if (item.op === 'quarantine') renameSync(raw(item.path), raw(item.target));
-      else moveWithoutReplacing(item.path, item.target);
-    }
-    item.state = 'done';
+  #move({ op, path }: Judged, target: string): void {
+    this.#makeFolder(folderOf(target), op === 'move');
+    // A batch is new and holds each path once, so there a plain rename can replace nothing.
+    if (op === 'quarantine') renameSync(raw(path), raw(target));
+    else moveWithoutReplacing(path, target);
   }
 
   /** Folders made among the user's files are recorded, so that Undo can take them away again. */

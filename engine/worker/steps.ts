@@ -6,7 +6,7 @@ export interface Step {
   /** What must be on the disk before any of the step's files is touched. */
   intent: Write[];
   /** Gets the id of the intent's last new row, and returns what became of the files. */
-  act(lastId: number): Write[];
+  act(lastId: number): Write[] | Promise<Write[]>;
 }
 
 /**
@@ -15,15 +15,15 @@ export interface Step {
  */
 export async function takeSteps(work: Work, rows: number, steps: Iterable<Step>): Promise<void> {
   const scribe = scribeFor(work, rows);
-  let turn: (() => void) | undefined;
+  let turn: (() => Promise<void>) | undefined;
   try {
     for (const { intent, act } of steps) {
       const announced = scribe.announce(intent);
-      turn?.();
+      await turn?.();
       const lastId = await announced();
-      turn = () => scribe.record(act(lastId));
+      turn = async () => scribe.record(await act(lastId));
     }
-    turn?.();
+    await turn?.();
   } finally {
     await scribe.end();
   }
