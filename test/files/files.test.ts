@@ -1,10 +1,12 @@
+import { dirname } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLsof } from '../../engine/files/in-use.ts';
 import { parseMacMount, parseMountinfo } from '../../engine/files/mounts.ts';
 import { labelled, moveAnywhere, moveWithoutReplacing } from '../../engine/files/move.ts';
 import { PathSet } from '../../engine/files/path-set.ts';
-import { fromBytes, raw } from '../../engine/files/raw.ts';
+import { folderOf } from '../../engine/files/paths.ts';
+import { fromBytes, raw, splitNames } from '../../engine/files/raw.ts';
 import { namesIn, snapshot } from '../support/tree.ts';
 import { makeHome } from '../support/world.ts';
 
@@ -17,6 +19,26 @@ test('any bytes become well-formed text that turns back into the same bytes', ()
     expect([text.isWellFormed(), Buffer.from(raw(text))]).toEqual([true, Buffer.concat(pieces)]);
   };
   return fc.assert(fc.property(fc.array(piece), holds), { seed: 1, numRuns: 1000 });
+});
+
+test('a list of names is cut at each NUL, whatever bytes they hold', () => {
+  const piece = fc.constantFrom('a', '/', '\n', 'é', '😀', '\uef80', '\uefff', '\ufeff', [0xe9], [0xee, 0xbe]);
+  const name = fc
+    .array(piece, { maxLength: 3 })
+    .map((pieces) => Buffer.concat(pieces.map((each) => Buffer.from(each))));
+  const holds = (names) => {
+    const list = Buffer.concat(names.flatMap((each) => [each, Buffer.of(0)]));
+    expect(splitNames(list)).toEqual(names.map(fromBytes));
+  };
+  return fc.assert(fc.property(fc.array(name, { maxLength: 3 }), holds), { seed: 1, numRuns: 1000 });
+});
+
+test('the folder of a path does not depend on the paths that came before', () => {
+  const path = fc
+    .array(fc.constantFrom('/', '/', 'a', 'b', '.'), { maxLength: 6 })
+    .map((parts) => `/${parts.join('')}`);
+  const holds = (paths) => void expect(paths.map(folderOf)).toEqual(paths.map((each) => dirname(each)));
+  return fc.assert(fc.property(fc.array(path, { size: 'medium' }), holds), { seed: 1, numRuns: 1000 });
 });
 
 test('a move never replaces a file or a folder', () => {

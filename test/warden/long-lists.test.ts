@@ -1,0 +1,116 @@
+// Lists of several pages, whose journal is written ahead on a second thread.
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, test, vi } from 'vitest';
+import { CHUNK } from '../../engine/store/db.ts';
+import { openStore } from '../../engine/store/open.ts';
+import { beginRun } from '../../engine/store/runs.ts';
+import { carryOutPlan } from '../../engine/warden/warden.ts';
+import { snapshot } from '../support/tree.ts';
+import { makeHome, openWorld, SWEEP } from '../support/world.ts';
+
+vi.mock(import('node:fs/promises'), async (original) => {
+  const fs = await original();
+  // Only root can make a file that its folder's owner may not delete.
+  const unlink = (path) =>
+    String(path).endsWith('/stuck') ? Promise.reject(new Error('it is stuck')) : fs.unlink(path);
+  return { ...fs, unlink };
+});
+
+const NAMES = Array.from({ length: 3 * CHUNK + 150 }, (_, n) => `file-${String(n).padStart(5, '0')}`);
+const namesLeft = (home) => readdirSync(home.path('Work')).sort();
+const filesOf = (home) => ({ ...snapshot(home.home), '/Work': undefined });
+
+async function longWorld() {
+  const world = await openWorld();
+  for (const name of NAMES) world.write(`Work/${name}`);
+  world.chore('x', { writes: 'plan' }, SWEEP);
+  return world;
+}
+
+/** Makes the database refuse some writes to the journal. Returns the way to end that. */
+function refuseWrites(world, when) {
+  const change = (sql) => new Database(world.own('data/aromba.db')).exec(sql).close();
+  change(`CREATE TRIGGER fault BEFORE ${when} BEGIN SELECT raise(ABORT, 'the journal is broken'); END`);
+  return () => change('DROP TRIGGER fault');
+}
+
+test('a run is held to every page of its preview, and is undone whole', async () => {
+  const world = await longWorld();
+  const preview = await world.preview('x');
+  const items = await world.items(preview);
+  expect(items.map(({ path }) => basename(path))).toEqual(NAMES);
+  const unticked = [0, CHUNK - 1, CHUNK, NAMES.length - 1];
+  const edited = 2 * CHUNK + 1;
+  world.write(`Work/${NAMES[edited]}`, 'a longer text than before');
+  const before = filesOf(world);
+
+  const stranger = { preview: preview.id, unticked: [items[5].id, items.at(-1).id + 1] };
+  await expect(world.run('x', stranger)).rejects.toThrow('An unticked item is not in that preview.');
+  const run = await world.run('x', { preview: preview.id, unticked: unticked.map((at) => items[at].id) });
+  expect(namesLeft(world)).toEqual([...unticked, edited].map((at) => NAMES[at]).sort());
+  const journal = await world.items(run);
+  expect(journal.map(({ path }) => basename(path)).sort()).toEqual(NAMES);
+  expect(new Set([...items, ...journal].map(({ id }) => id)).size).toBe(2 * NAMES.length);
+  expect(await world.call('runs.undo', { id: run.id })).toMatchObject({ restored: NAMES.length - 5, failed: 0 });
+  expect(filesOf(world)).toEqual(before);
+});
+
+test.each([
+  ['announced', `INSERT ON items WHEN new.path LIKE '%/${NAMES[2 * CHUNK + 7]}'`],
+  ['recorded', `UPDATE ON items WHEN new.path LIKE '%/${NAMES[7]}'`],
+])('when a chunk cannot be %s, nothing moves that the journal lacks, and Undo brings all back', async (_, when) => {
+  const world = await longWorld();
+  const before = filesOf(world);
+  const mend = refuseWrites(world, when);
+  const run = await world.run('x');
+  mend();
+  expect(run).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('the journal is broken') });
+  expect(namesLeft(world)).toEqual(NAMES.slice(2 * CHUNK));
+  await world.restart();
+  expect(await world.call('runs.undo', { id: run.id })).toMatchObject({ restored: 2 * CHUNK, failed: 0 });
+  expect(filesOf(world)).toEqual(before);
+});
+
+/** Gives the Warden a plan directly, so that the test can act at an exact file. */
+async function deleteAll(home, names, { pairs = '', onFile = () => undefined, cancelled = () => false }) {
+  home.write(home.own('data/made'));
+  home.write('out/plan.1', `${['delete', '', '0', '', '', pairs, home.path('Work'), ...names].join('\0')}\0`);
+  const { db } = openStore(home.own('data'), 0);
+  home.cleanUps.push(() => db.connection.close());
+  const progress = ({ step, done }) => step === 'Deleting' && onFile(done);
+  const work = { db, data: home.own('data'), home: home.home, now: 0, steady: 0, progress, cancelled };
+  await carryOutPlan(work, {
+    ...{ run: beginRun(db, { chore: 'x', name: 'X', origin: 'user' }, 0), folder: home.path('out'), refused: {} },
+    territory: { roots: [home.path('Work')], matched: [], kept: [], closed: [], looseNames: false },
+    ...{ listedAt: Number.POSITIVE_INFINITY, running: [] },
+  });
+  return db.all('SELECT state, note, count(*) AS count FROM items GROUP BY state, note ORDER BY state, note');
+}
+
+test('a stop takes back the chunk that was announced ahead', async () => {
+  const home = makeHome();
+  for (const name of NAMES) home.write(`Work/${name}`);
+  let reached = 0;
+  const onFile = (done) => {
+    reached = done;
+  };
+  expect(await deleteAll(home, NAMES, { onFile, cancelled: () => reached >= CHUNK + 10 })).toEqual([
+    { state: 'done', note: null, count: CHUNK + 10 },
+    { state: 'left', note: 'the run was stopped', count: 2 * CHUNK - 10 },
+  ]);
+  expect(namesLeft(home)).toEqual(NAMES.slice(CHUNK + 10));
+});
+
+test('files are deleted side by side, but the second of a pair waits for the fate of the first', async () => {
+  const home = makeHome();
+  const names = ['stuck', 'stuck.info', 'b', 'b.info'];
+  for (const name of names) home.write(`Work/${name}`);
+  expect(await deleteAll(home, names, { pairs: 'yes' })).toEqual([
+    { state: 'done', note: null, count: 2 },
+    { state: 'left', note: 'it could not be deleted: it is stuck', count: 1 },
+    { state: 'left', note: 'what it belongs to has stayed', count: 1 },
+  ]);
+  expect(namesLeft(home)).toEqual(['stuck', 'stuck.info']);
+});
