@@ -3,7 +3,7 @@ import type { Alert, Ask } from '../engine/api/attention-views.ts';
 import type { Api } from '../engine/api/client.ts';
 import { undoIsSpent } from '../engine/api/facts.ts';
 import type { Approval, ChoreView, Status } from '../engine/api/views.ts';
-import { capitalise, printable, STATE_WORDS, shorten, tilde } from '../engine/words.ts';
+import { capitalise, noticeLine, printable, STATE_WORDS, shorten, tilde } from '../engine/words.ts';
 
 const LABEL_LENGTH = 90;
 const MOST_ALERTS = 8;
@@ -102,10 +102,7 @@ export function trayMenu({ status, approvals, chores }: Situation, actions: Acti
     ...status.asks.map((ask) => askEntry(ask, actions)),
     ...status.alerts.slice(0, MOST_ALERTS).map((alert) => alertEntry(alert, actions)),
     ...(status.alerts.length > MOST_ALERTS ? [{ label: `All ${status.alerts.length} alerts`, click: open }] : []),
-    ...status.notices.map(({ origin, title }) => ({
-      label: label(origin ? `${origin}: ${title}` : title),
-      click: open,
-    })),
+    ...status.notices.map((notice) => ({ label: label(noticeLine(notice)), click: open })),
     ...status.running.map((run) => ({ label: label(`${run.name} is running`), click: open })),
     ...status.held.map((run) => ({ label: label(`${run.name}. ${run.summary}`), click: open })),
     SEPARATOR,

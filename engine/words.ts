@@ -1,7 +1,7 @@
 // Wording shared by the engine, the command line and the window, so it imports nothing from Node.
 
 import prettyBytes from 'pretty-bytes';
-import type { Decision, Totals } from './api/views.ts';
+import type { Decision, Notice, Totals } from './api/views.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
@@ -125,6 +125,11 @@ export function figure(value: number, unit: string): string {
   const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
   const number = (Math.round(value * 1e4) / 1e4 || 0).toLocaleString('en', digits);
   return unit === '' || unit === '%' ? number + unit : `${number} ${unit}`;
+}
+
+/** A notice on one line, which names its sender unless its title does. */
+export function noticeLine({ origin, title }: Notice): string {
+  return origin && origin !== title ? `${origin}: ${title}` : title;
 }
 
 export const LEVEL_WORDS = { ring: 'Notified you', quiet: 'Waited in the tray', receipt: 'Only noted' };

@@ -2,7 +2,7 @@
 
 import type { Alert, Ask } from '../api/attention-views.ts';
 import type { Approval, Notice } from '../api/views.ts';
-import { capitalise, clockTime, count, shorten, tilde } from '../words.ts';
+import { capitalise, clockTime, count, noticeLine, shorten, tilde } from '../words.ts';
 import type { Note } from './notifier.ts';
 
 export const BUTTONS = {
@@ -72,11 +72,7 @@ export function noticeNote(notices: Notice[]): Note {
     return { title: first.title, body, buttons: first.chore ? [BUTTONS.runNow] : [] };
   }
   const title = first?.origin ? count(notices.length, 'message') : `${count(notices.length, 'thing')} need you`;
-  return {
-    title,
-    body: firstFew(notices.map((each) => (each.origin ? `${each.origin}: ${each.title}` : each.title))),
-    buttons: [],
-  };
+  return { title, body: firstFew(notices.map(noticeLine)), buttons: [] };
 }
 
 export function alertNote(alerts: Alert[]): Note {

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { Status } from '../api/views.ts';
 import { Refusal } from '../errors.ts';
 import { reachEngine } from '../reach.ts';
-import { count, STATE_WORDS, size } from '../words.ts';
+import { count, noticeLine, STATE_WORDS, size } from '../words.ts';
 import { fullPath, number } from './arguments.ts';
 import { table, when } from './format.ts';
 import { EXIT, type Session } from './session.ts';
@@ -49,11 +49,11 @@ function statusLines(status: Status, resident: boolean): string[] {
       `every chore asks until ${when(status.firstWeekEnds)}. To end it: aromba config set first-week off`,
     ],
   ].filter((row) => Array.isArray(row));
-  const notices = status.notices.flatMap(({ id, title, body, origin }) => [
+  const notices = status.notices.flatMap((notice) => [
     '',
-    origin ? `${origin}: ${title}` : title,
-    ...body.split('\n'),
-    `Once you have read this: aromba dismiss ${id}`,
+    noticeLine(notice),
+    ...notice.body.split('\n'),
+    `Once you have read this: aromba dismiss ${notice.id}`,
   ]);
   return [STATE_WORDS[status.state], ...table(rows, '  '), ...notices];
 }

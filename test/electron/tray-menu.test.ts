@@ -45,3 +45,11 @@ test('of two chores with one name, the menu knows which it offers', () => {
   };
   expect(offering('a')).not.toEqual(offering('b'));
 });
+
+test('a notice names its sender once', async () => {
+  const world = await openWorld();
+  const notices = ['Briefing', 'Rain today'].map((title) => ({ title, origin: 'Briefing' }));
+  const status = { ...(await world.call('status')), notices };
+  const labels = trayMenu({ status, approvals: [], chores: [] }, {}).map(({ label }) => label);
+  expect(labels.slice(1, 3)).toEqual(['Briefing', 'Briefing: Rain today']);
+});
