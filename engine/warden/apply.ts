@@ -1,10 +1,11 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs';
-import { unlink } from 'node:fs/promises';
 import { causeOf } from '../errors.ts';
+import { Holds } from '../files/holds.ts';
 import { isSameMark, measure } from '../files/measure.ts';
 import { moveWithoutReplacing } from '../files/move.ts';
 import { ancestors, folderOf, look, realPath } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
+import { removeFile } from '../files/remove.ts';
 import { type Batch, filesOf, openBatch } from '../quarantine/batch.ts';
 import { MAYBE_DELETED } from '../quarantine/deletions.ts';
 import { rootFor } from '../quarantine/roots.ts';
@@ -19,8 +20,6 @@ import { CHANGED, isSame, type Judged } from './survey.ts';
 /** In milliseconds. Following every link of a path costs more than deleting a small file does. */
 const FOLDER_CHECK_LASTS = 10;
 const VERBS = { quarantine: 'moved', move: 'moved', delete: 'deleted' };
-/** Deleting a file mostly waits for the disk. More than Node has threads would queue, and so outlast their last look. */
-const DELETIONS_AT_ONCE = 4;
 
 function leave(item: Judged, note: string): void {
   item.state = 'left';
@@ -38,6 +37,7 @@ export class Hands {
   readonly #batchOfRoot = new Map<string, Batch>();
   readonly #ready = new Set<string>();
   readonly #made: string[] = [];
+  readonly #holds = new Holds();
   #tried = 0;
   #checked: { folder: string; at: number } | undefined;
 
@@ -71,32 +71,32 @@ export class Hands {
     let id = lastId - chunk.length;
     for (const item of chunk) item.id = ++id;
     const planned = chunk.filter((item) => item.state === 'planned');
-    // Those with a leader come second, when its fate is known.
-    for (const part of [planned.filter(({ leader }) => !leader), planned.filter(({ leader }) => leader)]) {
-      const queue = part.values();
-      await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, () => this.#drain(queue, total)));
-    }
-    return stateChanges(planned);
-  }
-
-  async #drain(queue: Iterable<Judged>, total: number): Promise<void> {
-    const { progress, cancelled } = this.#work;
-    for (const item of queue) {
-      progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: this.#tried++, total });
+    for (const item of planned) {
+      this.#work.progress({ step: item.op === 'delete' ? 'Deleting' : 'Moving', done: this.#tried++, total });
       try {
-        if (cancelled()) leave(item, 'the run was stopped');
+        if (this.#work.cancelled()) leave(item, 'the run was stopped');
         else if (item.leader?.state === 'left') leave(item, 'what it belongs to has stayed');
-        else if (!this.#unchanged(item)) leave(item, CHANGED);
-        else if (item.target !== null) this.#move(item, item.target);
-        else if (item.kind !== 'folder') await unlink(raw(item.path));
-        else if (!deleteFolder(item)) leave(item, MAYBE_DELETED);
-        if (item.state === 'planned') item.state = 'done';
+        else this.#act(item);
       } catch (error) {
         this.#fail(item, error);
       }
       // The journal has it, and a long run would otherwise hold every path twice.
       item.target = null;
+      if (this.#holds.isFull) await this.#holds.release();
     }
+    // On a full disk, the journal needs the space.
+    await this.#holds.end();
+    return stateChanges(planned);
+  }
+
+  /** Nothing may wait between the last look at an item and the act, or another file could take its name. */
+  #act(item: Judged): void {
+    if (item.op === 'delete' && item.kind === 'file') this.#holds.hold(item.path);
+    if (!this.#unchanged(item)) leave(item, CHANGED);
+    else if (item.target !== null) this.#move(item, item.target);
+    else if (item.kind !== 'folder') removeFile(item.path);
+    else if (!deleteFolder(item)) leave(item, MAYBE_DELETED);
+    if (item.state === 'planned') item.state = 'done';
   }
 
   #fail(item: Judged, error: unknown): void {

@@ -1,8 +1,12 @@
 // Lists of several pages, whose journal is written ahead on a second thread.
-import { readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readlinkSync, renameSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
+import { look } from '../../engine/files/paths.ts';
+import { removeFile } from '../../engine/files/remove.ts';
 import { CHUNK } from '../../engine/store/db.ts';
 import { openStore } from '../../engine/store/open.ts';
 import { beginRun } from '../../engine/store/runs.ts';
@@ -10,13 +14,7 @@ import { carryOutPlan } from '../../engine/warden/warden.ts';
 import { snapshot } from '../support/tree.ts';
 import { makeHome, openWorld, SWEEP } from '../support/world.ts';
 
-vi.mock(import('node:fs/promises'), async (original) => {
-  const fs = await original();
-  // Only root can make a file that its folder's owner may not delete.
-  const unlink = (path) =>
-    String(path).endsWith('/stuck') ? Promise.reject(new Error('it is stuck')) : fs.unlink(path);
-  return { ...fs, unlink };
-});
+vi.mock(import('../../engine/files/remove.ts'), { spy: true });
 
 const NAMES = Array.from({ length: 3 * CHUNK + 150 }, (_, n) => `file-${String(n).padStart(5, '0')}`);
 const namesLeft = (home) => readdirSync(home.path('Work')).sort();
@@ -103,14 +101,53 @@ test('a stop takes back the chunk that was announced ahead', async () => {
   expect(namesLeft(home)).toEqual(NAMES.slice(CHUNK + 10));
 });
 
-test('files are deleted side by side, but the second of a pair waits for the fate of the first', async () => {
+test('the second of a pair stays if the first cannot be deleted', async () => {
   const home = makeHome();
-  const names = ['stuck', 'stuck.info', 'b', 'b.info'];
+  const names = ['a', 'a.info', 'b', 'b.info'];
+  // Only root can make a file that its folder's owner may not delete.
+  vi.mocked(removeFile).mockImplementationOnce(() => {
+    throw new Error('it is stuck');
+  });
   for (const name of names) home.write(`Work/${name}`);
   expect(await deleteAll(home, names, { pairs: 'yes' })).toEqual([
     { state: 'done', note: null, count: 2 },
     { state: 'left', note: 'it could not be deleted: it is stuck', count: 1 },
     { state: 'left', note: 'what it belongs to has stayed', count: 1 },
   ]);
-  expect(namesLeft(home)).toEqual(['stuck', 'stuck.info']);
+  expect(namesLeft(home)).toEqual(['a', 'a.info']);
+});
+
+test('a file that takes the name of a deleted one is safe, however busy the other threads are', async () => {
+  const home = makeHome();
+  home.write('Work/doc', 'old');
+  execFileSync('mkfifo', [home.path('pipe')]);
+  const blocked = Array.from({ length: 4 }, () => open(home.path('pipe')));
+  const reached = Promise.withResolvers();
+  const deleting = deleteAll(home, ['doc'], { onFile: reached.resolve });
+  await reached.promise;
+  home.write('draft', 'new');
+  renameSync(home.path('draft'), home.path('Work/doc'));
+  const writer = openSync(home.path('pipe'), 'r+');
+  for (const reader of await Promise.all(blocked)) await reader.close();
+  closeSync(writer);
+  expect(await deleting).toEqual([{ state: 'done', note: null, count: 1 }]);
+  expect(home.read('Work/doc')).toBe('new');
+});
+
+test.runIf(process.platform === 'linux')('few files are held while they are deleted, and none afterwards', async () => {
+  const home = makeHome();
+  const names = NAMES.slice(0, 1000);
+  for (const name of names) home.write(`Work/${name}`);
+  const openFiles = () => readdirSync('/proc/self/fd');
+  const before = openFiles().length;
+  let most = 0;
+  const onFile = () => {
+    most = Math.max(most, openFiles().length - before);
+  };
+  expect(await deleteAll(home, names, { onFile })).toEqual([{ state: 'done', note: null, count: 1000 }]);
+  expect(most).toBeLessThan(150);
+  const paths = openFiles().flatMap((file) =>
+    look(`/proc/self/fd/${file}`) ? readlinkSync(`/proc/self/fd/${file}`) : [],
+  );
+  expect(paths.filter((path) => path.startsWith(home.path('Work')))).toEqual([]);
 });
