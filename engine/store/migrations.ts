@@ -415,6 +415,6 @@ export const MIGRATIONS: readonly string[] = [
     ), json_group_array(json('[' || replace(mark, ':', ',') || ']') ORDER BY id)
     FROM items WHERE run IN (SELECT id FROM runs WHERE dry) GROUP BY run, id / 2000;
   DELETE FROM items WHERE run IN (SELECT id FROM runs WHERE dry);
-  ALTER TABLE items DROP COLUMN mark;
+  -- items.mark is unused from here on. Dropping it would rewrite the table, for which a full disk has no room.
   `,
 ];

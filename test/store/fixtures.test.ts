@@ -1,8 +1,10 @@
 // What each earlier version left on a user's disk. A fixture is never changed: make-fixture.ts adds the next.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openStore } from '../../engine/store/open.ts';
 import { say } from '../hooks/support.ts';
 import { makeHome, openWorld } from '../support/world.ts';
 import { clock, FIXTURES, migrationHashes, NEUTRAL, rehome } from './rehome.ts';
@@ -72,3 +74,17 @@ test.each(versions)(
     expect(readdirSync(home.own('data/quarantine'))).toEqual([]);
   },
 );
+
+test.each(versions)('the upgrade from schema %s does not copy the journal, so it fits on a full disk', (version) => {
+  const home = makeHome();
+  rehome(join(FIXTURES, version), home.root, NEUTRAL, home.root);
+  const file = home.own('data/aromba.db');
+  const old = new Database(file);
+  const columns = 'run, op, state, path, kind, bytes, files';
+  const doubling = `INSERT INTO items (${columns}) SELECT ${columns} FROM items WHERE state = 'done'`;
+  for (let times = 0; times < 14; times++) old.exec(doubling);
+  old.close();
+  const { db } = openStore(home.own('data'), 0);
+  home.cleanUps.push(() => db.connection.close());
+  expect(statSync(`${file}-wal`).size).toBeLessThan(statSync(file).size / 10);
+});
