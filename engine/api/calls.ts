@@ -170,7 +170,7 @@ export const calls = {
     await context.active.ended(input.id);
     return showRun(context, input.id);
   }),
-  /** In order of id, largest items first. `after` is an item's id. */
+  /** One page of a run's items as columns, largest items first. Past the last page it is empty. */
   'runs.items': call({ id, page: z.int().min(0).max(1_000_000).default(0) }, listItems),
   /** What a preview's rehearsal saw, losses first. `after` is the id of a change. */
   'runs.seen': call({ id, ...page }, listSeen),

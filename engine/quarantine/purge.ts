@@ -6,7 +6,7 @@ import { PathSet } from '../files/path-set.ts';
 import { canonicalName, look, lookIfAllowed } from '../files/paths.ts';
 import { removeTree } from '../files/remove.ts';
 import { chunks } from '../store/db.ts';
-import { IN_QUARANTINE, type ItemRow, refreshTotals, saveStates, stateChange } from '../store/items.ts';
+import { IN_QUARANTINE, type ItemRow, refreshTotals, saveStates, underWay } from '../store/items.ts';
 import { tilde } from '../words.ts';
 import type { Work } from '../worker/work.ts';
 import { type Batch, reopenBatch } from './batch.ts';
@@ -42,7 +42,7 @@ function tryRemove(item: ItemRow, mounts: PathSet): string | undefined {
 function purgeBatch({ db, home }: Work, batch: Batch, items: ItemRow[], mounts: PathSet, purged: Purged): void {
   const driveGone = watchDrives([batch.folder], home);
   for (const chunk of chunks(items)) {
-    db.write([stateChange(chunk, 'purging')]);
+    db.write([underWay(chunk, 'purging')]);
     db.flush();
     let cut: string | undefined;
     for (const item of chunk) {

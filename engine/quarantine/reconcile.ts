@@ -1,8 +1,10 @@
 // The journal says what was about to be done. After a fault, only the disk can say how far that got.
 
 import type { Stats } from 'node:fs';
+import { basename } from 'node:path';
 import { isSystemError } from '../errors.ts';
 import { measure } from '../files/measure.ts';
+import { freeName } from '../files/move.ts';
 import { lookIfAllowed } from '../files/paths.ts';
 import { removeFile } from '../files/remove.ts';
 import type { Db } from '../store/db.ts';
@@ -34,6 +36,12 @@ function dropName(path: string): boolean {
 
 const lostPart = (item: ItemRow, path: string): boolean => item.kind === 'folder' && measure(path).files < item.files;
 
+/** An Undo that is cut short has not recorded which items found their name taken. */
+function otherName({ path }: ItemRow): string | null {
+  const other = freeName(path, 'restored', (name) => name === path);
+  return lookIfAllowed(other) ? `Undo was cut short, and it may have come back as ${basename(other)}` : null;
+}
+
 function fateOf(db: Db, item: ItemRow, away: boolean): Fate {
   if (item.target === null) return fateOfDeletion(db, item);
   if (away) return { state: 'done', note: item.state === 'purging' ? MAYBE_PURGED : MAYBE_MOVED };
@@ -45,7 +53,10 @@ function fateOf(db: Db, item: ItemRow, away: boolean): Fate {
   if (!atTarget && !atOrigin) return { state: 'done', note: MAYBE_MOVED };
   const doubled = isOneFile(atTarget, atOrigin) && (item.op === 'move' || item.state === 'restoring');
   if (doubled && !dropName(item.target)) return { state: 'done', note: null };
-  if (item.state === 'restoring') return { state: atTarget && !doubled ? 'done' : 'restored', note: null };
+  if (item.state === 'restoring') {
+    const note = item.note === PART_GONE ? PART_GONE : null;
+    return atTarget && !doubled ? { state: 'done', note } : { state: 'restored', note: note ?? otherName(item) };
+  }
   const moved = !atOrigin || (atTarget && item.op === 'quarantine');
   return moved ? { state: 'done', note: null } : { state: 'left', note: 'the run was interrupted' };
 }

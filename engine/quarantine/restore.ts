@@ -7,7 +7,7 @@ import { freeName, moveAnywhere } from '../files/move.ts';
 import { canonical, folderOf, look, lookIfAllowed, within } from '../files/paths.ts';
 import { raw } from '../files/raw.ts';
 import { chunks, type Db, type Write } from '../store/db.ts';
-import { type ItemRow, stateChange, stateChanges } from '../store/items.ts';
+import { type ItemRow, stateChanges, underWay } from '../store/items.ts';
 import { count, tilde } from '../words.ts';
 import { type Step, takeSteps } from '../worker/steps.ts';
 import type { Work } from '../worker/work.ts';
@@ -147,7 +147,7 @@ export async function restore(
     for (const ids of chunks(items)) {
       if (cut) return;
       const chunk = db.all<Returning>(sql, JSON.stringify(ids.map(({ id }) => id)));
-      yield { intent: [stateChange(chunk, 'restoring')], act: () => putAllBack(chunk) };
+      yield { intent: [underWay(chunk, 'restoring')], act: () => putAllBack(chunk) };
     }
   }
 

@@ -52,19 +52,22 @@ export function addItems(db: Db, items: readonly NewItem[]): void {
 
 type Stated = Pick<ItemRow, 'id' | 'state' | 'note'>;
 
-export function stateChange(
-  items: readonly Pick<ItemRow, 'id'>[],
-  state: ItemState,
-  note: string | null = null,
-): Write {
-  const sql = 'UPDATE items SET state = ?, note = ? WHERE id IN (SELECT value FROM json_each(?))';
-  return [sql, [state, note, JSON.stringify(items.map(({ id }) => id))]];
+function change(items: readonly Pick<ItemRow, 'id'>[], columns: string, ...values: unknown[]): Write {
+  const sql = `UPDATE items SET ${columns} WHERE id IN (SELECT value FROM json_each(?))`;
+  return [sql, [...values, JSON.stringify(items.map(({ id }) => id))]];
+}
+
+/** Marks items as under way. Their notes stay, since the work may never reach them. */
+export function underWay(items: readonly Pick<ItemRow, 'id'>[], state: 'restoring' | 'purging'): Write {
+  return change(items, 'state = ?', state);
 }
 
 /** Stores the state and the note that each item now has. */
 export function stateChanges(items: readonly Stated[]): Write[] {
   return [...Map.groupBy(items, (item) => item.state)].flatMap(([state, alike]) =>
-    [...Map.groupBy(alike, (item) => item.note)].map(([note, same]) => stateChange(same, state, note)),
+    [...Map.groupBy(alike, (item) => item.note)].map(([note, same]) =>
+      change(same, 'state = ?, note = ?', state, note),
+    ),
   );
 }
 

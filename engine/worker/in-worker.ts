@@ -17,7 +17,7 @@ export interface Supervision {
 /** A job that took longer may have left much memory behind, and its thread is ended to give that back. */
 const SHORT_JOB = SECOND;
 
-/** Runs a job on a thread of its own, so that the engine, and with it the tray and the window, never stalls. */
+/** Runs a job on a worker thread, so that the engine, and with it the tray and the window, never stalls. */
 export async function inWorker<Name extends keyof Jobs>(
   { db, clock, host, log }: Pick<Context, 'db' | 'clock' | 'host' | 'log'>,
   job: Name,

@@ -11,7 +11,8 @@ export interface Step {
 
 /**
  * Takes the steps of a job of so many rows, in their order. Each is drawn and announced before the one ahead of it has
- * acted. One that has been drawn always gets its turn, so that it can take its intent back.
+ * acted. One that has been drawn gets its turn, so that it can take its intent back. After an error it does not, and
+ * the caller must reconcile the journal with the disk.
  */
 export async function takeSteps(work: Work, rows: number, steps: Iterable<Step>): Promise<void> {
   const scribe = scribeFor(work, rows);

@@ -2,14 +2,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { CHUNK } from '../../engine/store/db.ts';
 import { makeHome } from '../support/world.ts';
 import { atEntry, makeRig, WORK } from './rig.ts';
 
 const KINDS = Object.entries({ ...WORK, 'delete sweep of folders': { ...WORK['delete sweep'], filesInEach: 100 } });
 const KILLS = Number(process.env.AROMBA_KILLS ?? KINDS.length);
 const SEED = Number(process.env.AROMBA_SEED ?? 1);
-/** More than one chunk of the journal. */
-const ITEMS = 2400;
+/** So many that one chunk of the journal is unrecorded, the next is under way and a third is announced. */
+const ITEMS = 3 * CHUNK + 400;
 const EXTRA_TRIES = 8;
 const landings = {};
 

@@ -7,6 +7,7 @@ import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
 import { look } from '../../engine/files/paths.ts';
 import { removeFile } from '../../engine/files/remove.ts';
+import { PART_GONE } from '../../engine/quarantine/reconcile.ts';
 import { CHUNK } from '../../engine/store/db.ts';
 import { openStore } from '../../engine/store/open.ts';
 import { beginRun } from '../../engine/store/runs.ts';
@@ -69,6 +70,27 @@ test.each([
   await world.restart();
   expect(await world.call('runs.undo', { id: run.id })).toMatchObject({ restored: 2 * CHUNK, failed: 0 });
   expect(filesOf(world)).toEqual(before);
+});
+
+test('an Undo that is cut short keeps what was noted of its items, and says which may have another name', async () => {
+  const world = await longWorld();
+  const run = await world.run('x');
+  const newestFirst = (await world.items(run)).reverse();
+  const [taken, damaged] = [newestFirst[CHUNK + 5], newestFirst[2 * CHUNK + 5]];
+  world.write(taken.path, 'a newer file');
+  const database = new Database(world.own('data/aromba.db'));
+  database.prepare('UPDATE items SET note = ? WHERE id = ?').run(PART_GONE, damaged.id);
+  database.close();
+  const mend = refuseWrites(world, `UPDATE ON items WHEN new.state = 'restored' AND new.id = ${newestFirst[0].id}`);
+  await expect(world.call('runs.undo', { id: run.id })).rejects.toThrow('the journal is broken');
+  mend();
+  await world.restart();
+  const items = await world.items(run);
+  expect(items.filter(({ note }) => note)).toMatchObject([
+    { id: damaged.id, state: 'done', note: PART_GONE },
+    { id: taken.id, state: 'restored', note: expect.stringContaining(`as ${basename(taken.path)} (restored)`) },
+  ]);
+  expect((await world.call('runs.undo', { id: run.id })).lines.join()).toContain(PART_GONE);
 });
 
 /** Gives the Warden a plan directly, so that the test can act at an exact file. */
