@@ -33,11 +33,16 @@ function fill(files) {
 }
 
 /** From the start of a command to its end, with all that it prints going to a file. */
-async function timed(words, filesAfter) {
-  await execa('sync');
+async function run(words) {
   const start = performance.now();
   await execa('sh', ['-c', 'exec "$@" >"$HOME/printed"', '-', ...words], options);
-  const took = performance.now() - start;
+  return performance.now() - start;
+}
+
+/** Counting the files blocks this process, so it comes after `how` and its probe have ended. */
+async function timed(words, filesAfter, how = run) {
+  await execa('sync');
+  const took = await how(words);
   const left = readdirSync(join(home, '.cache/thumbnails'), { recursive: true }).filter((name) =>
     name.endsWith('.png'),
   ).length;
@@ -96,7 +101,7 @@ async function ours(files) {
   };
   // The probe writes to the database, so that it also meets any wait for the worker's lock.
   let [stall, probing] = [0, false];
-  const probed = async (command, filesAfter) => {
+  const probed = async (command) => {
     probing = true;
     const probe = (async () => {
       for (; probing; await sleep(20)) {
@@ -106,13 +111,13 @@ async function ours(files) {
       }
     })();
     try {
-      return await timed(command, filesAfter);
+      return await run(command);
     } finally {
       probing = false;
       await probe;
     }
   };
-  const time = files === MANY ? probed : timed;
+  const time = (command, filesAfter) => timed(command, filesAfter, files === MANY ? probed : run);
   try {
     for (const id of ['thumbnails', 'aside']) await call('chores.set', { id, params: { days: '0' } });
     fill(files);
@@ -124,9 +129,9 @@ async function ours(files) {
     await time(aromba('preview', 'aside'), files);
     await rest();
     const quarantine = await time(aromba('run', 'aside', '--yes'), 0);
-    const [run] = await call('runs.list', { limit: 1 });
+    const [swept] = await call('runs.list', { limit: 1 });
     await rest();
-    const undo = await time(aromba('undo', String(run.id)), files);
+    const undo = await time(aromba('undo', String(swept.id)), files);
     await rest();
     const deletion = await time(aromba('run', 'thumbnails', '--yes'), 0);
     return {
