@@ -55,13 +55,22 @@ function checkListed(files) {
   if (listed !== files) throw new Error(`The preview listed ${listed} files, not ${files}`);
 }
 
+/** The least that a command written for Node must do to preview. */
+const BARE_LISTING = `const fs = require('node:fs');
+const folder = process.argv[2];
+const lines = fs.readdirSync(folder).map((name) => fs.lstatSync(folder + '/' + name).size + ' ' + folder + '/' + name);
+fs.writeSync(1, lines.join('\\n'));`;
+
 async function others() {
   fill(FEW);
   const preview = await timed(['bleachbit', '--preview', 'thumbnails.cache'], FEW);
   checkListed(FEW);
+  writeFileSync(join(home, 'bare.cjs'), BARE_LISTING);
+  const bare = await timed([process.execPath, join(home, 'bare.cjs'), folder], FEW);
+  checkListed(FEW);
   const clean = await timed(['bleachbit', '--clean', 'thumbnails.cache'], 0);
   fill(FEW);
-  return { preview, clean, find: await timed(['find', folder, '-type', 'f', '-delete'], 0) };
+  return { preview, bare, clean, find: await timed(['find', folder, '-type', 'f', '-delete'], 0) };
 }
 
 const aromba = (...words) => [process.execPath, join(appRoot, 'dist/cli.cjs'), ...words];
@@ -158,6 +167,9 @@ try {
   const seconds = (time) => `${(time / 1000).toFixed(2)} s`;
   console.log(
     `20,000 thumbnails. BleachBit: preview ${seconds(theirs('preview'))}, clean ${seconds(theirs('clean'))}. find -delete: ${seconds(theirs('find'))}.`,
+  );
+  console.log(
+    `A bare listing in Node: ${seconds(theirs('bare'))}, ${(theirs('bare') / theirs('preview')).toFixed(2)} of BleachBit's preview.`,
   );
   const targets = {
     inWindow: ['preview', 0.5],
