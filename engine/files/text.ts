@@ -3,14 +3,25 @@ import { closeSync, constants, fstatSync, openSync, readSync, renameSync, writeF
 import { causeOf, Refusal } from '../errors.ts';
 import { size } from '../words.ts';
 
-/** Reads the start of a regular file. It never blocks on a pipe and, unless told to, never follows a link. */
-export function readStart(file: string, limit: number, follow = false): { bytes: Buffer; total: number } {
+/** It does not wait for a pipe's writer. The caller closes the descriptor. */
+export function openOrdinary(file: string, follow = false): { descriptor: number; total: number } {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | (follow ? 0 : constants.O_NOFOLLOW));
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not an ordinary file');
-    const bytes = Buffer.allocUnsafe(Math.min(limit, stats.size));
-    return { bytes: bytes.subarray(0, readSync(descriptor, bytes)), total: stats.size };
+    return { descriptor, total: stats.size };
+  } catch (error) {
+    closeSync(descriptor);
+    throw error;
+  }
+}
+
+/** Reads the start of a regular file. It never blocks on a pipe and, unless told to, never follows a link. */
+export function readStart(file: string, limit: number, follow = false): { bytes: Buffer; total: number } {
+  const { descriptor, total } = openOrdinary(file, follow);
+  try {
+    const bytes = Buffer.allocUnsafe(Math.min(limit, total));
+    return { bytes: bytes.subarray(0, readSync(descriptor, bytes)), total };
   } finally {
     closeSync(descriptor);
   }

@@ -1,13 +1,16 @@
 // Reads what `aromba-plan` wrote. A script can write these files by other means, so nothing in them is trusted.
 
+import { createHash } from 'node:crypto';
+import { closeSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Op } from '../api/views.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { namesIn } from '../files/paths.ts';
 import { splitNames } from '../files/raw.ts';
-import { readStart } from '../files/text.ts';
+import { openOrdinary } from '../files/text.ts';
 
 export const PLAN_BYTES = 200_000_000;
+const PIECE_BYTES = 64 * 1024;
 
 /** One call of `aromba-plan`. */
 export interface Order {
@@ -31,17 +34,37 @@ export function planFiles(folder: string): string[] {
   return names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
 }
 
-function planBytes(file: string): Buffer {
-  const { bytes, total } = readStart(file, PLAN_BYTES);
-  if (total > PLAN_BYTES) throw new Error('it is too long');
-  return bytes;
+/**
+ * A plan's bytes, in pieces that end with a whole path and share one buffer. A buffer for all of a long plan would stay
+ * with the process after it was freed.
+ */
+function* piecesOf(file: string): Generator<Buffer> {
+  const { descriptor, total } = openOrdinary(file);
+  try {
+    if (total > PLAN_BYTES) throw new Error('it is too long');
+    const buffer = Buffer.allocUnsafe(PIECE_BYTES);
+    let at = 0;
+    do {
+      const read = buffer.subarray(0, readSync(descriptor, buffer, 0, Math.min(PIECE_BYTES, total - at), at));
+      const length = read.lastIndexOf(0) + 1;
+      // A list cut in the middle of a name could name another file.
+      if (length === 0) throw new Error('each path must end with a NUL byte, as `find -print0` writes them');
+      yield read.subarray(0, length);
+      at += length;
+    } while (at < total);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function digestOf(file: string): string {
+  const hash = createHash('sha256');
+  for (const piece of piecesOf(file)) hash.update(piece);
+  return hash.digest('hex');
 }
 
 function readOrder(file: string): Order {
-  const bytes = planBytes(file);
-  // A list cut in the middle of a name could name another file.
-  if (bytes.at(-1) !== 0) throw new Error('each path must end with a NUL byte, as `find -print0` writes them');
-  const fields = splitNames(bytes);
+  const fields = ([] as string[]).concat(...piecesOf(file).map(splitNames));
   const [verb = '', into = '', idleDays = '', project = '', running = '', pairs = '', cwd = ''] = fields.splice(0, 7);
   const op = Object.hasOwn(OPS, verb) ? OPS[verb] : undefined;
   if (!op || !/^\d+$/.test(idleDays) || !cwd.startsWith('/') || (op === 'move') !== (into !== '')) {
@@ -77,7 +100,7 @@ export const readPlan = (folder: string): Order[] => refusing(() => planFiles(fo
 /** Whether two plans ask for the same things, in whatever order. */
 export function samePlan(folder: string, twin: string): boolean {
   const [ours, theirs] = [planFiles(folder), planFiles(twin)];
-  const isTwin = (file: string, at: number): boolean => planBytes(file).equals(planBytes(theirs[at] ?? file));
+  const isTwin = (file: string, at: number): boolean => digestOf(file) === digestOf(theirs[at] ?? file);
   if (refusing(() => ours.length === theirs.length && ours.every(isTwin))) return true;
   const flat = (plan: Order[]): string[] =>
     plan

@@ -185,6 +185,11 @@ test.each([
   [{}, `${SWEEP}; ${REAL_ONLY}; exit 1`, 'Failed: It ended with exit code 1.'],
   [{}, `${SWEEP}; echo wait=Busy. >>"$AROMBA_RESULT"`, 'Waited: Busy.'],
   [{}, 'find ~/Work -type f | aromba-plan quarantine', expect.stringContaining('each path must end with a NUL byte')],
+  [
+    {},
+    `{ for _ in {1..5000}; do printf '%s\\0' ~/Work/file; done; printf %s ~/Work/fi; } | aromba-plan quarantine`,
+    expect.stringContaining('each path must end with a NUL byte'),
+  ],
   [{}, `${SWEEP} --idle-days soon`, expect.stringContaining('--idle-days must be a whole number of days, not "soon"')],
   [{}, `${SWEEP} --idle-days ""`, expect.stringContaining('--idle-days needs a value')],
 ])('nothing is taken with %j and: %s', async (fields, script, summary) => {
