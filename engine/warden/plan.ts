@@ -1,6 +1,5 @@
 // Reads what `aromba-plan` wrote. A script can write these files by other means, so nothing in them is trusted.
 
-import { createHash } from 'node:crypto';
 import { closeSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Op } from '../api/views.ts';
@@ -38,7 +37,7 @@ export function planFiles(folder: string): string[] {
  * A plan's bytes, in pieces that end with a whole path and share one buffer. A buffer for all of a long plan would stay
  * with the process after it was freed.
  */
-function* piecesOf(file: string): Generator<Buffer> {
+function* piecesOf(file: string): Generator<Buffer, undefined> {
   const { descriptor, total } = openOrdinary(file);
   try {
     if (total > PLAN_BYTES) throw new Error('it is too long');
@@ -57,10 +56,13 @@ function* piecesOf(file: string): Generator<Buffer> {
   }
 }
 
-function digestOf(file: string): string {
-  const hash = createHash('sha256');
-  for (const piece of piecesOf(file)) hash.update(piece);
-  return hash.digest('hex');
+function hasSameBytes(file: string, other: string): boolean {
+  const theirs = piecesOf(other);
+  try {
+    return piecesOf(file).every((piece) => theirs.next().value?.equals(piece)) && theirs.next().done === true;
+  } finally {
+    theirs.return(undefined);
+  }
 }
 
 function readOrder(file: string): Order {
@@ -100,7 +102,7 @@ export const readPlan = (folder: string): Order[] => refusing(() => planFiles(fo
 /** Whether two plans ask for the same things, in whatever order. */
 export function samePlan(folder: string, twin: string): boolean {
   const [ours, theirs] = [planFiles(folder), planFiles(twin)];
-  const isTwin = (file: string, at: number): boolean => digestOf(file) === digestOf(theirs[at] ?? file);
+  const isTwin = (file: string, at: number): boolean => hasSameBytes(file, theirs[at] ?? file);
   if (refusing(() => ours.length === theirs.length && ours.every(isTwin))) return true;
   const flat = (plan: Order[]): string[] =>
     plan

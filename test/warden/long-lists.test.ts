@@ -11,6 +11,7 @@ import { PART_GONE } from '../../engine/quarantine/reconcile.ts';
 import { CHUNK } from '../../engine/store/db.ts';
 import { openStore } from '../../engine/store/open.ts';
 import { beginRun } from '../../engine/store/runs.ts';
+import { samePlan } from '../../engine/warden/plan.ts';
 import { carryOutPlan } from '../../engine/warden/warden.ts';
 import { snapshot } from '../support/tree.ts';
 import { makeHome, openWorld, SWEEP } from '../support/world.ts';
@@ -93,10 +94,26 @@ test('an Undo that is cut short keeps what was noted of its items, and says whic
   expect((await world.call('runs.undo', { id: run.id })).lines.join()).toContain(PART_GONE);
 });
 
+const planOf = (home, names, pairs = '') =>
+  `${['delete', '', '0', '', '', pairs, home.path('Work'), ...names].join('\0')}\0`;
+
+test.each([
+  ['are equal', NAMES, true],
+  ['differ in order', NAMES.toReversed(), true],
+  ['differ in the last name', NAMES.with(-1, 'file-99999'), false],
+  ['differ in length', [...NAMES, ...NAMES.map((name) => `${name}.more`)], false],
+])('two long plans that %s', (_, names, same) => {
+  const home = makeHome();
+  home.write('a/plan.1', planOf(home, NAMES));
+  home.write('b/plan.1', planOf(home, names));
+  const [a, b] = ['a', 'b'].map(home.path);
+  expect([samePlan(a, b), samePlan(b, a)]).toEqual([same, same]);
+});
+
 /** Gives the Warden a plan directly, so that the test can act at an exact file. */
-async function deleteAll(home, names, { pairs = '', onFile = () => undefined, cancelled = () => false }) {
+async function deleteAll(home, names, { pairs, onFile = () => undefined, cancelled = () => false }) {
   home.write(home.own('data/made'));
-  home.write('out/plan.1', `${['delete', '', '0', '', '', pairs, home.path('Work'), ...names].join('\0')}\0`);
+  home.write('out/plan.1', planOf(home, names, pairs));
   const { db } = openStore(home.own('data'), 0);
   home.cleanUps.push(() => db.connection.close());
   const progress = ({ step, done }) => step === 'Deleting' && onFile(done);
