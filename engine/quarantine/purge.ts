@@ -23,7 +23,7 @@ export interface Purged extends Total {
 function removeItem(item: ItemRow, mounts: PathSet): void {
   const stored = item.target ?? '';
   // A mount moves with the folder above it, and a bind mount cannot be told by its device.
-  if (mounts.has(stored) || mounts.heldBy(stored)) throw new Error('another drive is mounted in it');
+  if (mounts.leadsTo(stored)) throw new Error('another drive is mounted in it');
   if (canonicalName(stored) !== stored && look(stored))
     throw new Error('the way to it in quarantine leads through a link');
   removeTree(stored);
@@ -42,8 +42,7 @@ function tryRemove(item: ItemRow, mounts: PathSet): string | undefined {
 function purgeBatch({ db, home }: Work, batch: Batch, items: ItemRow[], mounts: PathSet, purged: Purged): void {
   const driveGone = watchDrives([batch.folder], home);
   for (const chunk of chunks(items)) {
-    db.write([underWay(chunk, 'purging')]);
-    db.flush();
+    db.writeDurably([underWay(chunk, 'purging')]);
     let cut: string | undefined;
     for (const item of chunk) {
       const failure = tryRemove(item, mounts);

@@ -118,10 +118,11 @@ export async function restore(
   const driveGone = watchDrives(places, home);
   const folders = new Map(runs.map((run) => [run, new Map<string, string>()]));
   const folderFor = ({ path, run }: Returning): string => {
-    const known = folders.get(run)?.get(folderOf(path));
+    const origin = folderOf(path);
+    const known = folders.get(run)?.get(origin);
     if (known) return known;
-    const folder = wayBack(dirname(path), listOf(db, run, 'touched'));
-    folders.get(run)?.set(dirname(path), folder);
+    const folder = wayBack(origin, listOf(db, run, 'touched'));
+    folders.get(run)?.set(origin, folder);
     return folder;
   };
   const lines: string[] = [];

@@ -115,14 +115,16 @@ export class Db {
     for (const chunk of chunks(rows)) this.together(() => chunk.forEach(write));
   }
 
-  /** Makes all that is committed survive a power cut. SQLite's own way would hold the write lock while the disk works. */
-  flush(): void {
+  /** A `write` that survives a power cut. SQLite's own way would hold the write lock while the disk works. */
+  writeDurably(writes: readonly Write[]): number {
+    const lastId = this.write(writes);
     const descriptor = openSync(`${this.connection.name}-wal`, 'r');
     try {
       fdatasyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }
+    return lastId;
   }
 }
 

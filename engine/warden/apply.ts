@@ -15,16 +15,11 @@ import { additions, stateChanges } from '../store/items.ts';
 import { type Step, takeSteps } from '../worker/steps.ts';
 import type { Work } from '../worker/work.ts';
 import { deleteFolder } from './aside.ts';
-import { CHANGED, isSame, type Judged } from './survey.ts';
+import { CHANGED, isSame, type Judged, leave } from './survey.ts';
 
 /** In milliseconds. Following every link of a path costs more than deleting a small file does. */
 const FOLDER_CHECK_LASTS = 10;
 const VERBS = { quarantine: 'moved', move: 'moved', delete: 'deleted' };
-
-function leave(item: Judged, note: string): void {
-  item.state = 'left';
-  item.note = note;
-}
 
 /** Acts on surveyed items. The rows of each chunk reach the disk before any of its files is touched. */
 export class Hands {

@@ -56,6 +56,11 @@ export const CHANGED = 'it changed since it was listed';
 export const isSame = (item: Judged, { ino, size, mtimeMs }: Stats): boolean =>
   item.inode === ino && item.length === size && item.writtenAt === mtimeMs;
 
+export function leave(item: Judged, note: string): void {
+  item.state = 'left';
+  item.note = note;
+}
+
 /** Judges each listed path on its own, and changes nothing. */
 export class Surveyor {
   readonly #work: Work;
@@ -107,7 +112,7 @@ export class Surveyor {
   #spareTargets(items: Judged[]): void {
     const targets = new PathSet(this.#targets);
     for (const item of items.filter(({ state, path }) => state === 'planned' && targets.heldBy(path)))
-      Object.assign(item, { state: 'left', note: 'this run moves something into it' });
+      leave(item, 'this run moves something into it');
   }
 
   /** Last first. A folder sorts before what is in it, so it is judged first. */

@@ -20,18 +20,12 @@ interface Dictation {
   isAnnouncement: boolean;
 }
 
-function writeToLast(db: Db, writes: Write[]): number {
-  const lastId = db.write(writes);
-  db.flush();
-  return lastId;
-}
-
 /** The second thread's job. It ends at a null, or at the first write that fails. */
 export async function transcribe({ db }: Work): Promise<void> {
   const port = parentPort as MessagePort;
   for await (const [told] of on(port, 'message') as AsyncIterable<[Dictation | null]>) {
     if (told === null) return;
-    if (told.isAnnouncement) port.postMessage({ result: writeToLast(db, told.writes) } satisfies WorkerMessage);
+    if (told.isAnnouncement) port.postMessage({ result: db.writeDurably(told.writes) } satisfies WorkerMessage);
     else db.write(told.writes);
   }
 }
@@ -39,7 +33,7 @@ export async function transcribe({ db }: Work): Promise<void> {
 /** It writes an announcement only when that is waited for. */
 function onThisThread(db: Db): Scribe {
   return {
-    announce: (writes) => async () => writeToLast(db, writes),
+    announce: (writes) => async () => db.writeDurably(writes),
     record: (writes) => void db.write(writes),
     end: () => Promise.resolve(),
   };
@@ -59,7 +53,7 @@ function onSecondThread({ db, data, home, now, steady }: Work): Scribe {
       // The other thread may still be loading, and there is nothing to do meanwhile.
       if (isFirst) {
         isFirst = false;
-        const lastId = writeToLast(db, writes);
+        const lastId = db.writeDurably(writes);
         return async () => lastId;
       }
       tell({ writes, isAnnouncement: true });

@@ -58,23 +58,26 @@ test('a run is held to every page of its preview, and is undone whole', async ()
 });
 
 test.each([
-  ['announced', `INSERT ON items WHEN new.path LIKE '%/${NAMES[2 * CHUNK + 7]}'`],
-  ['recorded', `UPDATE ON items WHEN new.path LIKE '%/${NAMES[7]}'`],
-])('when a chunk cannot be %s, nothing moves that the journal lacks, and Undo brings all back', async (_, when) => {
-  const world = await longWorld();
-  const before = filesOf(world);
-  const mend = refuseWrites(world, when);
-  const run = await world.run('x');
-  mend();
-  expect(run).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('the journal is broken') });
+  ['announced', `INSERT ON items WHEN new.path LIKE '%/${NAMES[2 * CHUNK + 7]}'`, [2 * CHUNK]],
   // The second chunk was announced, but word of a failure in the first may overtake that.
-  const moved = NAMES.length - namesLeft(world).length;
-  expect(moved).toBeOneOf([CHUNK, 2 * CHUNK]);
-  expect(namesLeft(world)).toEqual(NAMES.slice(moved));
-  await world.restart();
-  expect(await world.call('runs.undo', { id: run.id })).toMatchObject({ restored: moved, failed: 0 });
-  expect(filesOf(world)).toEqual(before);
-});
+  ['recorded', `UPDATE ON items WHEN new.path LIKE '%/${NAMES[7]}'`, [CHUNK, 2 * CHUNK]],
+])(
+  'when a chunk cannot be %s, nothing moves that the journal lacks, and Undo brings all back',
+  async (_, when, ends) => {
+    const world = await longWorld();
+    const before = filesOf(world);
+    const mend = refuseWrites(world, when);
+    const run = await world.run('x');
+    mend();
+    expect(run).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('the journal is broken') });
+    const moved = NAMES.length - namesLeft(world).length;
+    expect(moved).toBeOneOf(ends);
+    expect(namesLeft(world)).toEqual(NAMES.slice(moved));
+    await world.restart();
+    expect(await world.call('runs.undo', { id: run.id })).toMatchObject({ restored: moved, failed: 0 });
+    expect(filesOf(world)).toEqual(before);
+  },
+);
 
 test('an Undo that is cut short keeps what was noted of its items, and says which may have another name', async () => {
   const world = await longWorld();
