@@ -162,7 +162,10 @@ function withRehearsal({ db }: Context, { run }: Job, ending: Ending, rehearsal:
   return { ...ending, receipt: [...grave, ...(ending.receipt ?? []), summary, ...warnings.slice(grave.length)] };
 }
 
-/** The first of two starts, and the way to the second. Two that only list files can go side by side. */
+/**
+ * The first of two starts, and the way to the second. Two that only list files can go side by side, but not beside the
+ * Warden, which would take the folders that one of them is reading to be in use.
+ */
 async function twice(
   start: () => Promise<Execution>,
   together: boolean,
