@@ -7,6 +7,7 @@ import { STAGES } from './migrations/6-stages.ts';
 import { INSTANCES_AND_FOLDERS } from './migrations/7-instances-and-folders.ts';
 import { CHANNELS } from './migrations/8-channels.ts';
 import { DECISIONS } from './migrations/9-decisions.ts';
+import { ASSISTANT_TOOLS } from './migrations/10-assistant-tools.ts';
 
 /**
  * Each entry takes the schema up by one version. An entry is never edited: add another, and a fixture (test/store).
@@ -22,4 +23,5 @@ export const MIGRATIONS: readonly string[] = [
   INSTANCES_AND_FOLDERS,
   CHANNELS,
   DECISIONS,
+  ASSISTANT_TOOLS,
 ];

@@ -3,7 +3,8 @@
 import { z } from 'zod';
 import { MOST_PICTURES } from '../../common/chat-limits.ts';
 import { acceptCard, declineCard, keepDraft } from '../../features/assistant/accept.ts';
-import { addArea, GENERAL, listAreas } from '../../features/assistant/areas.ts';
+import { areaSettings, configureArea } from '../../features/assistant/area-settings.ts';
+import { addArea, areaNamed, GENERAL, listAreas } from '../../features/assistant/areas.ts';
 import { send } from '../../features/assistant/chat.ts';
 import { findConversations, forgetConversation, showConversation } from '../../features/assistant/conversations.ts';
 import { explainAlert, explainRun } from '../../features/assistant/explain.ts';
@@ -60,6 +61,12 @@ export const assistantCalls = {
 
   'areas.list': call({}, (deps) => listAreas(deps.host)),
   'areas.add': call({ name: text }, (deps, input) => addArea(deps, input.name)),
+  'areas.settings': call({ area }, (deps, input) => areaSettings(deps.db, areaNamed(deps.host, input.area))),
+  /** An empty value removes that setting. */
+  'areas.configure': call(
+    { area, folder: text.optional(), model: text.optional(), effort: text.optional() },
+    configureArea,
+  ),
   'areas.skills': call({ area }, (deps, input) => listSkills(deps.host, input.area)),
   'pages.read': call(page, (deps, input) => readPage(deps.host, input)),
   /** `base` is the text that the editing started from. */

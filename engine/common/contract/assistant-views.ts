@@ -134,3 +134,14 @@ export type ChatChange =
   | { kind: 'writing'; conversation: number; text: string }
   /** A message is whole, with the results of its calls. A `state` follows. */
   | { kind: 'said'; conversation: number; message: MessageView };
+
+/** What is absent is as in every other area. */
+export interface AreaSettings {
+  /** Where its tools start. */
+  folder?: string;
+  model?: string;
+  effort?: string;
+}
+
+/** How hard a model reasons before it answers. `auto` leaves it to the server. */
+export const EFFORTS = ['auto', 'none', 'low', 'medium', 'high'] as const;

@@ -3,6 +3,7 @@
 import { Refusal } from '../../common/errors.ts';
 import { count } from '../../common/words.ts';
 import type { ToolFacade, TurnFacade } from './facade/types.ts';
+import { listGroups, onlyTools, READ_ONLY } from './tools/groups.ts';
 import { Toolbox } from './tools/toolbox.ts';
 
 const MOST_CALLS = 10;
@@ -12,11 +13,12 @@ const UNATTENDED_STEPS = 8;
 /** Returns the last thing that the model said. */
 export async function answer(turn: TurnFacade, facade: ToolFacade): Promise<string> {
   const { signal, unattended } = turn;
-  const toolbox = new Toolbox(facade, signal, unattended);
+  const groups = listGroups(facade);
+  const toolbox = new Toolbox(facade, signal, unattended ? onlyTools(groups, READ_ONLY) : groups);
   const steps = unattended ? Math.min(turn.steps, UNATTENDED_STEPS) : turn.steps;
   let botched = 0;
   for (let step = 0; step < steps; step++) {
-    const reply = await turn.askModel(toolbox.declared, toolbox.schemas);
+    const reply = await turn.askModel((window) => toolbox.declare(window));
     const [text, calls] = [reply.text.trim(), reply.calls.slice(0, MOST_CALLS)];
     if (text === '' && calls.length === 0) {
       // After a tool call, such as a draft, there may be nothing left to say.

@@ -1,6 +1,5 @@
 // How the loop of a turn reaches the model and its own conversation.
 
-import type { ToolSet } from 'ai';
 import { Refusal } from '../../../common/errors.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { addMessage, conversationRow, saveCalls, updateConversation } from '../conversations.ts';
@@ -15,7 +14,7 @@ import { modelSetting } from '../model/settings.ts';
 import { goOnWithoutPictures } from '../pictures.ts';
 import { hasPictures } from '../transcript.ts';
 import type { Turn } from '../turns.ts';
-import type { TurnFacade } from './types.ts';
+import type { DeclaredTools, TurnFacade } from './types.ts';
 
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'log' | 'emit' | 'changed' | 'active'>;
 
@@ -26,16 +25,17 @@ const BEAT = 50;
 interface Request {
   area: string;
   unattended: boolean;
-  tools: ToolSet;
-  toolTokens: number;
+  declareTools(window: number): DeclaredTools;
 }
 
 async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: number): Promise<Reply> {
   const { db } = deps;
   const { conversation, signal } = turn;
-  const { area, unattended, tools, toolTokens } = request;
+  const { area, unattended } = request;
   const purpose = unattended ? 'alerts' : 'chat';
   const window = windowOf(db) / 2 ** overflows;
+  const { tools, text } = request.declareTools(window);
+  const toolTokens = estimateTokens(text);
   const rules = await instructionsFor(deps, area, window, unattended);
   const room = { window, fixed: estimateTokens(rules) + toolTokens, overflows, purpose } as const;
   const { messages, summary, tokens } = await fit(deps, turn, room);
@@ -85,13 +85,8 @@ export function buildTurnFacade(deps: Deps, turn: Turn, unattended: boolean): Tu
     signal,
     unattended,
     steps: Number(modelSetting(deps.db, 'steps')),
-    async askModel(tools, toolSchemas) {
-      const reply = await askUntilItFits(deps, turn, {
-        area,
-        unattended,
-        tools,
-        toolTokens: estimateTokens(toolSchemas),
-      });
+    async askModel(declareTools) {
+      const reply = await askUntilItFits(deps, turn, { area, unattended, declareTools });
       turn.writing = '';
       return reply;
     },

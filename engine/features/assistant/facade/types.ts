@@ -113,6 +113,12 @@ export interface ToolFacade {
   explainError(error: unknown): string;
 }
 
+export interface DeclaredTools {
+  tools: ToolSet;
+  /** The same as text, to count their tokens by. */
+  text: string;
+}
+
 /** What the loop of a turn is given. Its members call the model and write to the turn's own conversation, and no more. */
 export interface TurnFacade {
   readonly signal: AbortSignal;
@@ -121,7 +127,7 @@ export interface TurnFacade {
   /** The user's limit on the steps of a turn. */
   readonly steps: number;
   /** Sends the conversation as it stands, shortened if it must be. */
-  askModel(tools: ToolSet, toolSchemas: string): Promise<Reply>;
+  askModel(declareTools: (window: number) => DeclaredTools): Promise<Reply>;
   explainEmptyReply(reply: Reply): Error;
   /** Adds the model's message, and then stores the result of each of its calls in turn. */
   addReply(text: string, calls: { announced: CallView; use(): Promise<CallView> }[]): Promise<void>;

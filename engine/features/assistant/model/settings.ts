@@ -1,5 +1,6 @@
+import { EFFORTS } from '../../../common/contract/assistant-views.ts';
 import { Refusal } from '../../../common/errors.ts';
-import { shorten } from '../../../common/words.ts';
+import { joinWords, shorten } from '../../../common/words.ts';
 import type { Db } from '../../../store/db.ts';
 import { getMeta, setMeta } from '../../../store/meta.ts';
 import { readSwitch, type Setting } from '../../../store/setting.ts';
@@ -25,10 +26,16 @@ function readAddress(value: string, key: string): string {
   return whole;
 }
 
-function readName(value: string, key: string): string {
+export function readName(value: string, key: string): string {
   if (value.length > 200 || /\p{Cc}/u.test(value))
     throw new Refusal(`${key} must be one line of up to 200 characters.`);
   return OFF.test(value) ? 'off' : value;
+}
+
+export function readEffort(value: string, key: string): string {
+  const effort = EFFORTS.find((each) => each === value.toLowerCase());
+  if (effort) return effort;
+  throw new Refusal(`${key} must be ${joinWords([...EFFORTS], 'or')}, not "${shorten(value, 80)}".`);
 }
 
 function wholeNumber(least: number, most: number): Reader {

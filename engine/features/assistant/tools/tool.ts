@@ -19,10 +19,22 @@ export class Offer {
 export interface Tool<Schema extends z.ZodType = z.ZodType> {
   description: string;
   input: Schema;
+  /** What the model is shown in place of `input`, for a tool that another program has declared. */
+  declared?: object;
+  /** Its input leaves this machine, or goes to another program. */
+  reachesOut?: true;
   /** What the user reads of a call. */
   title(input: z.output<Schema>): string;
   /** Returns a text, a value to be sent as JSON, or an offer. It throws to give an error. */
   use(facade: ToolFacade, input: z.output<Schema>): unknown;
+}
+
+/** Tools that are offered together. */
+export interface ToolGroup {
+  name: string;
+  /** A few words, for a model that has not been shown its tools. */
+  about: string;
+  tools: Record<string, Tool>;
 }
 
 export function tool<Shape extends z.ZodRawShape>(

@@ -1,45 +1,32 @@
 // Carries out the model's calls. Whatever it asks for, it gets a result or an error, and a change gets no further than a card.
 
-import type { ToolSet } from 'ai';
-import { z } from 'zod';
 import type { CallView } from '../../../common/contract/assistant-views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { joinWords, shorten } from '../../../common/words.ts';
-import type { ToolCall, ToolFacade } from '../facade/types.ts';
-import { CHANGING_ATTENTION, SEARCHING_DECISIONS } from './attention.ts';
-import { DRAFTING } from './drafting.ts';
-import { PROPOSING } from './proposing.ts';
-import { READING } from './reading.ts';
-import { RECALLING, rememberingTools } from './remembering.ts';
-import { SHELL, SKILLS } from './shell.ts';
-import { Offer, type Tool } from './tool.ts';
-import { WEB } from './web.ts';
-
-const UNATTENDED: Record<string, Tool> = { ...READING, ...SHELL, ...RECALLING, ...SKILLS, ...SEARCHING_DECISIONS };
-const ATTENDED: Record<string, Tool> = { ...UNATTENDED, ...DRAFTING, ...PROPOSING, ...CHANGING_ATTENTION, ...WEB };
+import type { DeclaredTools, ToolCall, ToolFacade } from '../facade/types.ts';
+import { MORE_TOOLS, Shelf } from './shelf.ts';
+import { Offer, type Tool, type ToolGroup } from './tool.ts';
 
 export class Toolbox {
-  /** With no `execute`, so that the SDK runs none of them. */
-  readonly declared: ToolSet;
-  /** The declarations as text, to count their tokens by. */
-  readonly schemas: string;
   readonly #facade: ToolFacade;
   readonly #signal: AbortSignal;
+  readonly #shelf: Shelf;
+  /** A tool may be called although there was no room to show it. */
   readonly #tools: Map<string, Tool>;
 
-  constructor(facade: ToolFacade, signal: AbortSignal, unattended: boolean) {
-    const tools = Object.entries(unattended ? UNATTENDED : { ...ATTENDED, ...rememberingTools(facade.memoryPages) });
-    this.declared = Object.fromEntries(
-      tools.map(([name, { description, input }]) => [name, { description, inputSchema: input }]),
-    );
-    this.schemas = JSON.stringify(tools.map(([name, each]) => [name, each.description, z.toJSONSchema(each.input)]));
+  constructor(facade: ToolFacade, signal: AbortSignal, groups: ToolGroup[]) {
     this.#facade = facade;
     this.#signal = signal;
-    this.#tools = new Map(tools);
+    this.#shelf = new Shelf(groups);
+    this.#tools = new Map(groups.flatMap(({ tools }) => Object.entries(tools)));
+  }
+
+  declare(window: number): DeclaredTools {
+    return this.#shelf.declare(window);
   }
 
   #read({ name, input }: ToolCall): { tool: Tool; input: unknown } | { fault: string } {
-    const tool = this.#tools.get(name);
+    const tool = name === MORE_TOOLS ? this.#shelf.opener() : this.#tools.get(name);
     if (!tool)
       return { fault: `There is no tool "${shorten(name, 60)}". The tools are ${joinWords([...this.#tools.keys()])}.` };
     if (typeof input !== 'object') return { fault: 'The call was malformed: its input is not a JSON object.' };

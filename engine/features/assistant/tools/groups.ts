@@ -1,0 +1,50 @@
+// Every tool, by group. In a small window the first groups are offered first.
+
+import type { ToolFacade } from '../facade/types.ts';
+import { CHANGING_ATTENTION, SEARCHING_DECISIONS } from './attention.ts';
+import { DRAFTING } from './drafting.ts';
+import { PROPOSING } from './proposing.ts';
+import { READING } from './reading.ts';
+import { RECALLING, rememberingTools } from './remembering.ts';
+import { SHELL, SKILLS } from './shell.ts';
+import type { ToolGroup } from './tool.ts';
+import { WEB } from './web.ts';
+
+/** For a turn that nobody asked for. None of these makes a card, stores anything or leaves the machine. */
+export const READ_ONLY: readonly string[] = Object.keys({
+  ...READING,
+  ...SHELL,
+  ...RECALLING,
+  ...SKILLS,
+  ...SEARCHING_DECISIONS,
+});
+
+function choreGroups(): ToolGroup[] {
+  const { list_chores, read_chore, read_manual, ...history } = READING;
+  const { draft_chore, ...trying } = DRAFTING;
+  return [
+    { name: 'drafting', about: 'write a chore', tools: { draft_chore, read_manual, list_chores, ...SHELL } },
+    { name: 'chores', about: 'read, try, run or change a saved chore', tools: { read_chore, ...trying, ...PROPOSING } },
+    { name: 'history', about: 'runs, alerts, measurements', tools: history },
+  ];
+}
+
+/** Those that are set up. */
+export function listGroups(facade: ToolFacade): ToolGroup[] {
+  return [
+    ...choreGroups(),
+    { name: 'memory', about: 'recall and remember', tools: { ...RECALLING, ...rememberingTools(facade.memoryPages) } },
+    { name: 'attention', about: 'events, policy, concerns', tools: { ...SEARCHING_DECISIONS, ...CHANGING_ATTENTION } },
+    { name: 'skills', about: 'use one', tools: SKILLS },
+    { name: 'web', about: 'pages', tools: WEB },
+  ];
+}
+
+export function onlyTools(groups: ToolGroup[], names: readonly string[]): ToolGroup[] {
+  return groups
+    .map((group) => ({
+      ...group,
+      tools: Object.fromEntries(Object.entries(group.tools).filter(([name]) => names.includes(name))),
+    }))
+    .filter(({ tools }) => Object.keys(tools).length > 0);
+}
