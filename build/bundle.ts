@@ -11,7 +11,7 @@ const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
 
 /** Electron provides the first; the others find native files beside their own. */
-const UNBUNDLED = ['electron', 'better-sqlite3', 'node-notifier', '@napi-rs/keyring'];
+const UNBUNDLED = ['electron', 'better-sqlite3', 'node-notifier', '@napi-rs/keyring', 'playwright-core'];
 
 /** Discord's client tries to load these, and does without them. */
 const OPTIONAL = ['zlib-sync', 'bufferutil', 'utf-8-validate'];
@@ -91,6 +91,7 @@ try {
   await build(oneFile('engine/runs/flow/runtime/main.ts', 'flow.js', 'es', next));
   await build(oneFile('engine/effects/space/reader-main.ts', 'reader.cjs', 'cjs', next));
   await build(oneFile('engine/platform/cage/mover/main.ts', 'mover.cjs', 'cjs', next));
+  await build(oneFile('engine/features/assistant/changes/edit-main.ts', 'edit.cjs', 'cjs', next));
   await build(oneFile('engine/platform/secrets/keychain-main.ts', 'keychain.cjs', 'cjs', next));
   await build(oneFile('electron/preload.ts', 'preload.cjs', 'cjs', next));
   await build(page(next));

@@ -26,6 +26,9 @@ fetch_npm_peer() {
 ensure_node
 ensure_system_packages contract
 ensure peer_ready fetch_npm_peer pnpm-10 'pnpm@10'
+for server in filesystem everything; do
+  ensure peer_ready fetch_npm_peer "mcp-$server" "@modelcontextprotocol/server-$server"
+done
 ensure peer_ready fetch_peer gradle 'gradle>=8'
 ensure peer_ready fetch_peer dart 'dart-sdk>=3'
 ensure peer_ready fetch_peer ntfy 'ntfy>=2.16'

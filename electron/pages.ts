@@ -11,7 +11,13 @@ export const PAGE = `${SCHEME}://app/index.html`;
 
 const ROOT = join(appRoot, 'dist/renderer');
 const POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+  "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; frame-src aromba://app/result; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/** The blank frame into which the window puts a page of the assistant's. Nothing runs there, and nothing is fetched. */
+const RESULT_FRAME = {
+  'content-type': 'text/html; charset=utf-8',
+  'content-security-policy':
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; sandbox allow-same-origin",
+};
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript',
@@ -26,7 +32,9 @@ export function declareScheme(): void {
 }
 
 async function serve(request: Request): Promise<Response> {
-  const file = join(ROOT, new URL(request.url).pathname);
+  const { pathname } = new URL(request.url);
+  if (pathname === '/result') return new Response('<!doctype html>', { headers: RESULT_FRAME });
+  const file = join(ROOT, pathname);
   const type = TYPES[extname(file)];
   try {
     if (type && within(file, ROOT)) {

@@ -87,7 +87,7 @@ function inboxEntries(inbox: InboxItem[], actions: Actions): Entry[] {
   const ofKind = (name: InboxKindName): InboxItem[] => inbox.filter(({ kind }) => kind === name);
   const alerts = ofKind('alert');
   return [
-    ...[...ofKind('approval'), ...ofKind('ask'), ...alerts.slice(0, MOST_ALERTS)].map((item) =>
+    ...[...ofKind('approval'), ...ofKind('ask'), ...ofKind('card'), ...alerts.slice(0, MOST_ALERTS)].map((item) =>
       itemEntry(item, actions),
     ),
     ...(alerts.length > MOST_ALERTS ? [{ label: `All ${alerts.length} alerts`, click: actions.open }] : []),

@@ -1,7 +1,7 @@
 import { Catalog } from '../catalog/catalog.ts';
 import type { Run } from '../common/contract/views.ts';
 import { printable, span } from '../common/words.ts';
-import { answerFlowPrompt, whyFlowCannotPrompt } from '../features/assistant/flow-model.ts';
+import { flowModel } from '../features/assistant/flows/flow-model.ts';
 import { listChannels } from '../features/channels/channels.ts';
 import type { Notifier } from '../features/channels/notifier.ts';
 import { Voice } from '../features/channels/one-shot.ts';
@@ -140,10 +140,7 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
     },
     nudge: () => scheduler.nudge(),
     finishRun: (id, chore, ending) => finishRun(deps, id, chore, ending).then(() => reportRun(id)),
-    model: {
-      whyUnavailable: (hasNetwork) => whyFlowCannotPrompt(deps, hasNetwork),
-      answer: (prompt, signal) => answerFlowPrompt(deps, prompt, signal),
-    },
+    model: flowModel(() => deps),
   };
   const kinds = inboxKinds(deps);
   const channels = [...listChannels(deps, options.notifier), ...(options.channels ?? [])];

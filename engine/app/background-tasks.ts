@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
 import { startAssistantTasks } from '../features/assistant/background-tasks.ts';
+import { tidyChanges } from '../features/assistant/changes/kept-changes.ts';
+import { pruneFlowConversations } from '../features/assistant/flows/flow-model.ts';
 import { enginePinger } from '../features/schedule/ping.ts';
 import type { BackgroundTasks } from '../features/schedule/scheduler.ts';
 import { thinHistory } from '../features/watchers/history.ts';
@@ -26,7 +28,14 @@ export function backgroundTasks(deps: AppDeps): BackgroundTasks {
     atStart: [() => noticeLapsedAccess(deps)],
     everyTick: [() => recoverAndPrepare(deps), enginePinger(deps)],
     afterDispatch: [() => startAssistantTasks(deps)],
-    hourly: [() => thinHistory(deps), () => expireQuarantine(deps), () => pruneHistory(deps), () => pruneLogs(deps)],
+    hourly: [
+      () => thinHistory(deps),
+      () => expireQuarantine(deps),
+      () => pruneHistory(deps),
+      () => pruneLogs(deps),
+      () => pruneFlowConversations(deps),
+      () => tidyChanges(deps),
+    ],
     selfTest: () => deps.selfTest.run({ attended: false }),
   };
 }

@@ -1,3 +1,4 @@
+import { cardKind } from '../features/assistant/card-kind.ts';
 import { alertKind } from '../features/watchers/alert-kind.ts';
 import { askKind } from '../inbox/ask-kind.ts';
 import type { InboxKind } from '../inbox/kind.ts';
@@ -9,7 +10,7 @@ import { noticeKind } from '../runs/notice-kind.ts';
 
 /** Every kind of thing that can wait for the user, in the order in which they are sent. */
 export function inboxKinds(deps: RunDeps): InboxKind[] {
-  return [approvalKind(deps), noticeKind(deps), alertKind(deps), askKind(deps)];
+  return [approvalKind(deps), noticeKind(deps), alertKind(deps), askKind(deps), cardKind(deps)];
 }
 
 /** What remote channels are sent. */

@@ -3,6 +3,7 @@ import { didYouMean } from '../common/quoting.ts';
 import { joinWords, meansOff } from '../common/words.ts';
 import { shorteningQuestion, withdrawEarlyNotices } from '../effects/quarantine/lifetime.ts';
 import { MODEL_SETTINGS } from '../features/assistant/model/settings.ts';
+import { TOOL_SETTINGS } from '../features/assistant/tool-settings.ts';
 import { syncDue } from '../features/schedule/due.ts';
 import { nightTime, setNightTime } from '../features/schedule/night-time.ts';
 import { readPingAddress } from '../features/schedule/ping.ts';
@@ -78,6 +79,7 @@ const SETTINGS = {
       setMeta(db, 'calendar', meansOff(value) ? null : await calendar.checkSource(value)),
   },
   ...MODEL_SETTINGS,
+  ...TOOL_SETTINGS,
 } satisfies Record<string, Setting<Deps>>;
 
 type Key = keyof typeof SETTINGS;

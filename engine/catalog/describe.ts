@@ -2,6 +2,7 @@ import type { ChoreView } from '../common/contract/views.ts';
 import { capitalise, joinWords, secretsInWords, tilde } from '../common/words.ts';
 import type { Chore } from './chore.ts';
 import { allowances } from './fields.ts';
+import { promptToolsOf } from './prompt-tools.ts';
 import { secretNamesOf } from './secrets.ts';
 
 const MOST_PLACES = 4;
@@ -25,7 +26,12 @@ export function mayInShort(chore: Chore, source: ChoreView['source'], home: stri
 
 function describeCage(chore: Chore, named: string[]): string {
   const secrets = secretNamesOf(chore);
-  return describeReach(chore, named) + (secrets.length > 0 ? ` It gets ${secretsInWords(secrets)}.` : '');
+  const tools = promptToolsOf(chore);
+  return [
+    describeReach(chore, named),
+    ...(secrets.length > 0 ? [`It gets ${secretsInWords(secrets)}.`] : []),
+    ...(tools.length > 0 ? [`It may have the assistant use ${joinWords(tools)}.`] : []),
+  ].join(' ');
 }
 
 function describeReach({ header, text }: Chore, named: string[]): string {

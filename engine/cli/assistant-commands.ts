@@ -11,6 +11,7 @@ import { followTurn } from './chat-turn.ts';
 import { table, when } from './format.ts';
 import { readHidden } from './read-hidden.ts';
 import type { Session } from './session.ts';
+import { addToolCommands } from './tool-commands.ts';
 
 interface ChatOptions {
   new?: true;
@@ -162,4 +163,5 @@ export function addAssistantCommands(program: Command, session: Session): void {
       const areas = await session.call('areas.list', {});
       session.print(areas, areas);
     });
+  addToolCommands(program, group, session);
 }

@@ -7,11 +7,13 @@ import { printableLines } from '../common/words.ts';
 import { EXIT, type Session } from './session.ts';
 import { taskTree } from './task-tree.ts';
 
-function cardLines(card: CardView): string[] {
+export function cardLines(card: CardView): string[] {
   const head = [
     '',
     `Card ${card.id}: ${card.title}`,
-    ...[...(card.difference ?? []), ...card.lines].map((line) => `  ${line}`),
+    ...[...(card.difference ?? []), ...card.lines, ...(card.cautions ?? []).map((line) => `Beware: ${line}`)].map(
+      (line) => `  ${line}`,
+    ),
   ];
   if (card.kind !== 'draft') return [...head, `To accept it: aromba chat "/accept ${card.id}"`];
   const { lines, warnings, changes, moreChanges, tasks = [] } = card.preview;
@@ -58,7 +60,11 @@ class Printer {
     this.#written = '';
     if (role === 'note') this.#session.print(undefined, text.split('\n'));
     if (role === 'failure') this.#session.tell(text.split('\n'));
-    this.#session.tell(calls.map(({ title, failed }) => `· ${title}${failed ? ' (failed)' : ''}`));
+    this.#session.tell(
+      calls.map(
+        ({ title, failed, page }) => `· ${title}${failed ? ' (failed)' : page ? ' (see it in the window)' : ''}`,
+      ),
+    );
   }
 }
 

@@ -22,6 +22,7 @@ import { addServiceCommands } from './service-commands.ts';
 import { EXIT, Session } from './session.ts';
 import { addSetupCommands } from './setup-commands.ts';
 import { addShellCommands } from './shell-commands.ts';
+import { addSkillCommands } from './skill-commands.ts';
 import { addSpaceCommand } from './space-command.ts';
 import { addTrustCommands } from './trust-commands.ts';
 import { addTryCommand } from './try-command.ts';
@@ -58,6 +59,7 @@ for (const add of [
   addHookRun,
   addEngineCommands,
   addAssistantCommands,
+  addSkillCommands,
   addServiceCommands,
   addRestartCommand,
   addLogsCommand,

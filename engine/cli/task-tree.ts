@@ -1,15 +1,20 @@
 import type { TaskView } from '../common/contract/flow-views.ts';
-import { taskInWords, termsOf } from '../common/flow-words.ts';
+import { callInWords, taskInWords, termsOf } from '../common/flow-words.ts';
 import { joinWords } from '../common/words.ts';
 
 const OUTPUT_LINES = 20;
 
-function outputLines({ output, error, outcome, about }: TaskView, whole: boolean): string[] {
+function outputLines({ output, error, outcome, about, calls = [] }: TaskView, whole: boolean): string[] {
   const text = outcome === 'planned' ? about : whole ? output : '';
   const lines = text.trim() ? text.trimEnd().replaceAll('\t', '    ').split('\n') : [];
   const cut =
     lines.length > OUTPUT_LINES ? [`[${lines.length - OUTPUT_LINES} lines before these; --json has them]`] : [];
-  return [...cut, ...lines.slice(-OUTPUT_LINES).map((line) => `> ${line}`), ...(error ? error.split('\n') : [])];
+  return [
+    ...calls.map((call) => `· ${callInWords(call)}`),
+    ...cut,
+    ...lines.slice(-OUTPUT_LINES).map((line) => `> ${line}`),
+    ...(error ? error.split('\n') : []),
+  ];
 }
 
 /** Each task stands under the last of its parents, and names the others. */

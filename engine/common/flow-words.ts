@@ -1,8 +1,8 @@
 // Wording about flows. The window shares it, so it imports nothing from Node.
 
-import type { TaskOutcome, TaskView } from './contract/flow-views.ts';
+import type { TaskCall, TaskOutcome, TaskView } from './contract/flow-views.ts';
 import { SECOND } from './time.ts';
-import { count, span } from './words.ts';
+import { count, joinWords, span } from './words.ts';
 
 export const TASK_WORDS: Record<TaskOutcome, string> = {
   planned: 'Would run',
@@ -35,11 +35,26 @@ export function taskInWords({ outcome, attempts, startedAt, endedAt }: TaskView)
 }
 
 /** Its options, other than its parents. */
-export function termsOf({ always, optional, timeout, mostAttempts }: TaskView): string[] {
+export function termsOf({
+  always,
+  optional,
+  timeout,
+  mostAttempts,
+  area,
+  tools = [],
+  weigh = false,
+}: TaskView): string[] {
   return [
     always && 'always',
     optional && 'optional',
     timeout !== null && `timeout ${briefSpan(timeout)}`,
     mostAttempts > 1 && `up to ${mostAttempts} attempts`,
+    area !== undefined && `area ${area}`,
+    tools.length > 0 && `may use ${joinWords(tools)}`,
+    weigh && 'only if it matters',
   ].filter((term) => term !== false);
+}
+
+export function callInWords({ title, failed, card }: TaskCall): string {
+  return `${title}${failed ? ' (failed)' : card ? ` (card ${card}, sent to your inbox)` : ''}`;
 }

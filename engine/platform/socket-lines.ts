@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 
 const NEWLINE = 0x0a;
 
@@ -12,7 +12,7 @@ function textOf(parts: Buffer[]): string {
  * `onTooLong`, and all that follows is thrown away. Returns a function that hands over a last line with no newline.
  */
 export function readLines(
-  socket: Socket,
+  socket: Readable,
   limit: number,
   onLine: (line: string) => void,
   onTooLong: () => void,

@@ -34,6 +34,7 @@ export class Active {
   #turn: Promise<unknown> = Promise.resolve();
   readonly #close = new AbortController();
   readonly #inBackground = new Set<Promise<unknown>>();
+  readonly #closers = new Set<() => Promise<void>>();
   readonly #stopped = Promise.withResolvers<void>();
   /** Resolves when `stop` has been called. */
   readonly stopped = this.#stopped.promise;
@@ -83,6 +84,12 @@ export class Active {
     return result;
   }
 
+  /** For something that stays open while there is no work. Returns a function that withdraws it. */
+  atClose(close: () => Promise<void>): () => void {
+    this.#closers.add(close);
+    return () => void this.#closers.delete(close);
+  }
+
   async idle(): Promise<void> {
     while (this.runs.size + this.#inBackground.size > 0)
       await Promise.all([...[...this.runs.values()].map((live) => live.ended), ...this.#inBackground]);
@@ -104,5 +111,6 @@ export class Active {
     this.#close.abort();
     for (const live of this.runs.values()) live.controller.abort(CLOSING);
     await this.idle();
+    await Promise.all([...this.#closers].map((close) => close()));
   }
 }

@@ -1,4 +1,5 @@
 import type { Chore } from '../catalog/chore.ts';
+import { allowances } from '../catalog/fields.ts';
 import { runsFolder } from '../platform/host/folders.ts';
 import type { RunDeps } from './deps.ts';
 import { discardRunFolder, makeRunFolder } from './run-folder.ts';
@@ -10,10 +11,14 @@ interface Options {
   signal?: AbortSignal;
   /** Puts more into the run's folder, before the start. */
   prepareFolder?(folder: string): Promise<void>;
+  /** It is no dry start, and gets what its header allows and its secrets. The chore must be one that changes nothing. */
+  isReal?: boolean;
 }
 
-/** One start in the read-only cage, with nothing allowed, no answers, and no row in the runs table. */
-export async function startBare(deps: Deps, chore: Chore, { signal, prepareFolder }: Options = {}): Promise<Execution> {
+/** One start in the read-only cage, with no answers and no row in the runs table. */
+export async function startBare(deps: Deps, chore: Chore, options: Options = {}): Promise<Execution> {
+  const { signal, prepareFolder, isReal = false } = options;
+  const allowed = isReal ? allowances(chore.header) : [];
   const folder = makeRunFolder(runsFolder(deps.host.folders), chore);
   const live = {
     late: false,
@@ -24,7 +29,7 @@ export async function startBare(deps: Deps, chore: Chore, { signal, prepareFolde
   const control = { live, signal: signal ?? new AbortController().signal, progress: () => undefined };
   try {
     await prepareFolder?.(folder.path);
-    return await runScript(deps, { run: 0, chore, dry: true, allowed: [], input: {}, ...control }, folder, []);
+    return await runScript(deps, { run: 0, chore, dry: !isReal, allowed, input: {}, ...control }, folder, []);
   } finally {
     await discardRunFolder(deps, folder.path);
   }

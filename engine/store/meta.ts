@@ -1,4 +1,5 @@
 import type { AreaSettings } from '../common/contract/assistant-views.ts';
+import type { McpServer, SkillGrant } from '../common/contract/tool-views.ts';
 import type { Db } from './db.ts';
 import type { SelfTestResult } from './self-test-result.ts';
 
@@ -27,6 +28,11 @@ interface Meta {
   quietHours: { from: number; to: number } | null;
   /** The `assistant.` settings, by the rest of their keys. */
   assistant: Record<string, string>;
+  /** The `assistant.` settings that set up a tool, by the rest of their keys. */
+  assistantTools: Record<string, string>;
+  mcpServers: McpServer[];
+  /** By a skill's folder. `digest` is of its files, as they were when the user granted this. */
+  skillGrants: Record<string, SkillGrant & { digest: string }>;
   /** By area, what the user has set for it. */
   areas: Record<string, AreaSettings>;
   /** When memory was last due to be consolidated, and the newest version that a consolidation has seen. */

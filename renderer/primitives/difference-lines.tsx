@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { printableLines } from '../../engine/common/words.ts';
+import { printable, printableLines } from '../../engine/common/words.ts';
 
 const MARKS: Record<string, [tone: string, word: string]> = { '+': ['green', 'Added: '], '-': ['red', 'Removed: '] };
 
 function Line({ line }: { line: string }): ReactNode {
   const mark = line.charAt(0);
-  if (mark === '@') return <li className="muted">⋯</li>;
+  if (mark === '@') return <li className="muted">{printable(line.slice(1)) || '⋯'}</li>;
   const [tone, word] = MARKS[mark] ?? [];
   return (
     <li className={tone} data-mark={mark}>

@@ -5,7 +5,8 @@ import { MOST_PICTURES } from '../../common/chat-limits.ts';
 import { acceptCard, declineCard, keepDraft } from '../../features/assistant/accept.ts';
 import { areaSettings, configureArea } from '../../features/assistant/area-settings.ts';
 import { addArea, areaNamed, GENERAL, listAreas } from '../../features/assistant/areas.ts';
-import { send } from '../../features/assistant/chat.ts';
+import { waitingCards } from '../../features/assistant/cards.ts';
+import { pressButton, send } from '../../features/assistant/chat.ts';
 import { findConversations, forgetConversation, showConversation } from '../../features/assistant/conversations.ts';
 import { explainAlert, explainRun } from '../../features/assistant/explain.ts';
 import { listVersions, savePage } from '../../features/assistant/memory/memory.ts';
@@ -13,7 +14,8 @@ import { storeKey } from '../../features/assistant/model/key.ts';
 import { assistantStatus, testModels } from '../../features/assistant/model/status.ts';
 import { PAGE_BYTES, readPage } from '../../features/assistant/pages.ts';
 import { pictureAddress } from '../../features/assistant/pictures.ts';
-import { listSkills } from '../../features/assistant/skills.ts';
+import { readResultPage } from '../../features/assistant/result-pages.ts';
+import { listSkillsWithGrants } from '../../features/assistant/skills/grants.ts';
 import { stopTurn, turnEnded } from '../../features/assistant/turns.ts';
 import { call, id, text } from './call.ts';
 
@@ -53,6 +55,13 @@ export const assistantCalls = {
   /** A `data:` address. */
   'chat.picture': call({ id }, (deps, input) => pictureAddress(deps, input.id)),
 
+  /** The HTML of a page that the assistant has shown. It is not to be trusted. */
+  'chat.page': call({ id }, (deps, input) => readResultPage(deps.db, input.id).html),
+  /** Sends the words of a button on that page. */
+  'chat.press': call({ id, label: text.max(200) }, (deps, input) => pressButton(deps, input.id, input.label)),
+
+  /** Those in the inbox. */
+  'cards.waiting': call({}, (deps) => waitingCards(deps.db)),
   /** For a draft this is Keep. A run still passes the gate, and so may ask. */
   'cards.accept': call({ id }, (deps, input) => acceptCard(deps, input.id)),
   'cards.decline': call({ id }, (deps, input) => declineCard(deps, input.id)),
@@ -67,7 +76,7 @@ export const assistantCalls = {
     { area, folder: text.optional(), model: text.optional(), effort: text.optional() },
     configureArea,
   ),
-  'areas.skills': call({ area }, (deps, input) => listSkills(deps.host, input.area)),
+  'areas.skills': call({ area }, (deps, input) => listSkillsWithGrants(deps, input.area)),
   'pages.read': call(page, (deps, input) => readPage(deps.host, input)),
   /** `base` is the text that the editing started from. */
   'pages.save': call({ ...page, text: long, base: long }, savePage),

@@ -64,6 +64,7 @@ import { quarantineCalls } from './quarantine-calls.ts';
 import { ruleCalls } from './rule-calls.ts';
 import { spaceMapCalls } from './space-map-calls.ts';
 import { status } from './status.ts';
+import { toolCalls } from './tool-calls.ts';
 import { welcomeCalls } from './welcome-calls.ts';
 
 /** It reaches the shell in a variable, and Linux allows one 128 kB. */
@@ -310,6 +311,7 @@ export const calls = {
   ...welcomeCalls,
   ...awayCalls,
   ...assistantCalls,
+  ...toolCalls,
 };
 
 type Calls = typeof calls;

@@ -3,6 +3,7 @@ import { isEnabled } from '../../catalog/load.ts';
 import { isWatcherFile } from '../../catalog/traits.ts';
 import type { Run, Status, Total } from '../../common/contract/views.ts';
 import { iso, isoOrNull } from '../../common/time.ts';
+import { waitingCards } from '../../features/assistant/cards.ts';
 import { modelOf } from '../../features/assistant/model/settings.ts';
 import { soonestDue } from '../../features/schedule/due.ts';
 import { waitingAlerts } from '../../features/watchers/alerts.ts';
@@ -33,6 +34,7 @@ export async function status(deps: Deps): Promise<Status> {
   const approvals = pendingApprovals(deps).length;
   const notices = openNotices(deps);
   const [alerts, asks] = [waitingAlerts(deps), pendingAsks(deps)];
+  const cards = waitingCards(db).map(({ id, title }) => ({ id, title }));
   // Watchers come and go all day, and are no work that the user needs to see.
   const worthShowing = (ids: number[]): Run[] =>
     ids.map((id) => runRow(deps, id)).flatMap((row) => (row.routine || row.dry ? [] : runView(deps, row)));
@@ -46,7 +48,7 @@ export async function status(deps: Deps): Promise<Status> {
     db,
     catalog.all().flatMap((file) => (isWatcherFile(file) ? file.id : [])),
   );
-  const needsYou = approvals + alerts.length + asks.length > 0 || notices.some(({ origin }) => !origin);
+  const needsYou = approvals + alerts.length + asks.length + cards.length > 0 || notices.some(({ origin }) => !origin);
   const atRest = troubles.length > 0 ? 'needs-a-look' : 'fine';
   return {
     state: needsYou ? 'needs-you' : running.length > 0 ? 'working' : paused ? 'paused' : atRest,
@@ -63,6 +65,7 @@ export async function status(deps: Deps): Promise<Status> {
     notices,
     alerts,
     asks,
+    cards,
     running,
     lastRun: last ? runView(deps, last) : null,
     next: due ? { at: iso(due.at), chores: due.chores } : null,

@@ -3,6 +3,7 @@
 import type { Level } from './attention-views.ts';
 import type { TaskView } from './flow-views.ts';
 import type { SecretPlace } from './secret-views.ts';
+import type { ResultPage, SkillGrant } from './tool-views.ts';
 
 export type Purpose = 'chat' | 'flows' | 'alerts' | 'events' | 'memory';
 
@@ -34,6 +35,8 @@ export interface CallView {
   failed: boolean;
   /** The card that it put before the user. */
   card?: number;
+  /** The page that it showed or updated. */
+  page?: number;
 }
 
 /** Aromba itself says a `note` and a `failure`. */
@@ -61,12 +64,28 @@ export interface DraftPreview {
 }
 
 /** `title`, `lines` and any `difference` say all that accepting it does. */
-export type Proposal = { title: string; lines: string[]; difference?: string[] } & (
+export type Proposal = {
+  title: string;
+  lines: string[];
+  difference?: string[];
+  /** What the user must notice before they accept. */
+  cautions?: string[];
+  /** There was too much to say it all, so only the window can show it. */
+  isPartial?: boolean;
+} & (
   | { kind: 'draft'; chore: string; text: string; preview: DraftPreview; replaces: string | null }
   | { kind: 'run'; chore: string; fingerprint: string }
   | { kind: 'schedule'; chore: string; fingerprint: string; trigger: string | null }
   | { kind: 'params'; chore: string; fingerprint: string; params: Record<string, string> }
-  | { kind: 'visit'; host: string }
+  | { kind: 'visit'; host: string; otherHosts?: string[] }
+  /** The browser presses `ref`, or loads `url`. `stamp` is of its page as it was. */
+  | { kind: 'send'; host: string; otherHosts: string[]; stamp: string; ref?: string; url?: string }
+  | { kind: 'mcp'; server: string; tool: string; input: Record<string, unknown>; stamp: string }
+  /** `preview` is the run that has each change. */
+  | { kind: 'change'; stage: string; preview: number; folder: string }
+  /** `base` is the digest of the skill that it changes. */
+  | { kind: 'skill'; area: string; skill: string; files: { path: string; text: string }[]; base: string | null }
+  | { kind: 'instructions'; area: string; base: string; text: string }
   | { kind: 'policy'; base: string; text: string }
   | { kind: 'concern'; concern: string; base: string | null; text: string }
   | { kind: 'label'; decision: number; label: Level }
@@ -75,7 +94,7 @@ export type Proposal = { title: string; lines: string[]; difference?: string[] }
 export type CardView = Proposal & {
   id: number;
   conversation: number;
-  state: 'pending' | 'accepted' | 'declined' | 'replaced';
+  state: 'pending' | 'accepted' | 'declined' | 'replaced' | 'lapsed';
   /** The run that accepting it asked for. */
   run: number | null;
 };
@@ -84,8 +103,8 @@ export interface ConversationEntry {
   id: number;
   area: string;
   title: string;
-  /** `alert`: the assistant began it by itself, when a watcher rang. */
-  origin: 'user' | 'alert';
+  /** `alert`: the assistant began it by itself, when a watcher rang. `flow`: it is a prompt of a flow's. */
+  origin: 'user' | 'alert' | 'flow';
   /** Of its last message. */
   at: string;
   /** In a search, the words around a match. */
@@ -95,6 +114,7 @@ export interface ConversationEntry {
 export interface ConversationView extends ConversationEntry {
   messages: MessageView[];
   cards: CardView[];
+  pages: ResultPage[];
   /** While a turn is under way, the part of an answer that is not yet a message. Otherwise null. */
   writing: string | null;
   /** What stands in for the older messages when the model is asked. */
@@ -127,6 +147,8 @@ export interface Skill {
   name: string;
   description: string;
   folder: string;
+  /** `lapsed`: the skill has changed since the user granted it something. */
+  grant?: SkillGrant | 'lapsed';
 }
 
 export type ChatChange =
@@ -145,3 +167,9 @@ export interface AreaSettings {
 
 /** How hard a model reasons before it answers. `auto` leaves it to the server. */
 export const EFFORTS = ['auto', 'none', 'low', 'medium', 'high'] as const;
+
+/** Whether the assistant goes on by itself once such a card has been accepted. */
+export const continuesTurn = ({ kind }: Proposal): boolean => kind === 'visit' || kind === 'send' || kind === 'mcp';
+
+/** A card that was made while the user was not there. */
+export type WaitingCard = CardView & { from: string };

@@ -32,6 +32,19 @@ export interface TaskShape {
   timeout: number | null;
   mostAttempts: number;
   backoff: number;
+  /** These two are a prompt's. */
+  area?: string | undefined;
+  tools?: string[] | undefined;
+  /** A notification that is sorted as an event is. */
+  weigh?: boolean | undefined;
+}
+
+/** A call that a prompt's model made. */
+export interface TaskCall {
+  title: string;
+  failed: boolean;
+  /** The card that it left in the inbox. */
+  card?: number | undefined;
 }
 
 export interface TaskView extends TaskShape {
@@ -40,6 +53,8 @@ export interface TaskView extends TaskShape {
   /** Of its latest attempt, with the middle of a long one cut. */
   output: string;
   error: string;
+  /** Absent if it made none. */
+  calls?: TaskCall[];
   startedAt: string | null;
   endedAt: string | null;
 }

@@ -45,7 +45,7 @@ export const REVIEW = 'Review';
 export const APPROVAL_LABELS = { approve: 'Approve', deny: 'Deny' };
 
 /** Only remote channels get `news`. */
-export type InboxKindName = 'approval' | 'notice' | 'alert' | 'ask' | 'news';
+export type InboxKindName = 'approval' | 'notice' | 'alert' | 'ask' | 'card' | 'news';
 
 /** One thing that waits, or several of one kind that are told together, as one place is to show it. */
 export interface InboxItem {

@@ -42,3 +42,18 @@ export interface Seen {
 }
 
 export const UNREHEARSED = 'This preview shows only what the chore says it will do.';
+
+/** Starts a line of a difference that stands for lines which are left out. */
+export const NOT_SHOWN = '@Not shown: ';
+
+/** Changes that wait on a stage, as the user reads them. */
+export interface Review {
+  /** Each as a sentence. */
+  changes: string[];
+  /** Those that can make another program run something. */
+  cautions: string[];
+  /** As a `Seen` has it, with each file's name after an `@`. */
+  difference: string[];
+  /** Nothing has been left out. */
+  isWhole: boolean;
+}

@@ -332,6 +332,8 @@ export interface Status {
   alerts: Alert[];
   /** The questions of other programs that wait for an answer. */
   asks: Ask[];
+  /** The cards that wait in the inbox. An older engine gives none. */
+  cards?: { id: number; title: string }[];
   running: Run[];
   lastRun: Run | null;
   /** The next due time of a chore that is no watcher, and how many share it. */

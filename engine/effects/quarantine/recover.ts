@@ -10,7 +10,7 @@ import { removeTree } from '../../platform/files/remove.ts';
 import type { Db } from '../../store/db.ts';
 import { IN_DOUBT, type ItemRow, refreshTotals, saveStates } from '../../store/items.ts';
 import { beginRun, deleteUnfinishedPreviews, endRun, getRun, type RunOwner } from '../../store/runs.ts';
-import { stagesFolder } from '../stage/stage.ts';
+import { stagesKeptBy } from '../stage/stage.ts';
 import type { Work } from '../worker/work.ts';
 import { type About, aboutFile, type Batch, NO_MOUNT, recordBatch } from './batch.ts';
 import { resolveDeletions, runsToResolve } from './deletions.ts';
@@ -136,7 +136,7 @@ export function putInOrder(work: Work, cuts: Cuts): Mended {
 /** Records what the scripts of clones did. Returns how to close each stage once the journal is in order. */
 async function recoverStages(work: Work, problems: string[]): Promise<Map<string, () => void>> {
   const closers = new Map<string, () => void>();
-  for (const path of namesIfAny(stagesFolder(work.data)).map((name) => join(stagesFolder(work.data), name))) {
+  for (const path of stagesKeptBy(work.data, undefined)) {
     const { closeLeftStage, recordLeftClone } = await import('../stage/leftovers.ts');
     await recordLeftClone(work, path).then(
       () => closers.set(path, () => closeLeftStage(work, path)),
@@ -173,7 +173,7 @@ export function isInOrder(db: Db, data: string): boolean {
     db.get('SELECT 1 FROM batches WHERE folder = ?', join(homeRoot(data), name)) !== undefined;
   return (
     !loose.some((sql) => db.get(sql)) &&
-    namesIfAny(stagesFolder(data)).length === 0 &&
+    stagesKeptBy(data, undefined).length === 0 &&
     knownRoots(data).length === 1 &&
     namesIfAny(homeRoot(data)).every(isKnown)
   );

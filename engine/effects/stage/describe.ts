@@ -1,11 +1,13 @@
 // Turns a difference into the changes that a person would name.
 
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Seen } from '../../common/contract/rehearsal-views.ts';
+import { NOT_SHOWN } from '../../common/contract/rehearsal-views.ts';
 import { hasCode } from '../../common/errors.ts';
-import { changedLines } from '../../platform/files/changed-lines.ts';
+import { count } from '../../common/words.ts';
+import { compareLines } from '../../platform/files/changed-lines.ts';
 import { PathSet } from '../../platform/files/path-set.ts';
 import { ancestors, lstatIfExists } from '../../platform/files/paths.ts';
 import { raw } from '../../platform/files/raw.ts';
@@ -13,7 +15,8 @@ import { haveSameContent } from '../../platform/files/same-content.ts';
 import type { Difference, Entry } from './difference.ts';
 import type { Size } from './rows.ts';
 
-const DIFF = { bytes: 64_000, files: 50, lines: 200 };
+/** How much of the files' lines is kept: for a receipt, and for changes that the user reads before they are made. */
+const DIFF = { brief: { bytes: 64_000, files: 50, lines: 200 }, whole: { bytes: 500_000, files: 300, lines: 3000 } };
 
 export type Change = Omit<Seen, 'id'>;
 
@@ -26,6 +29,8 @@ export interface Scene {
   sizeOf(origin: string): Size;
   /** The real run will have no Undo. */
   isFinal: boolean;
+  /** The user will read it as a whole, so a new folder does not stand for its files. */
+  isForReview: boolean;
 }
 
 function unlessClosed<T>(read: () => T): T | undefined {
@@ -37,9 +42,9 @@ function unlessClosed<T>(read: () => T): T | undefined {
   }
 }
 
-function textAt(at: string): string | undefined {
+function textAt(at: string, mostBytes: number): string | undefined {
   const stats = lstatIfExists(at);
-  const bytes = stats?.isFile() && stats.size <= DIFF.bytes && unlessClosed(() => readFileSync(raw(at)));
+  const bytes = stats?.isFile() && stats.size <= mostBytes && unlessClosed(() => readFileSync(raw(at)));
   return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 
@@ -59,7 +64,9 @@ function alteration({ metadata, kind }: Entry, before: string): string | undefin
   return parts.filter(Boolean).join(', ') || undefined;
 }
 
-export function describeChanges({ difference, staying, pathOf, original, sizeOf, isFinal }: Scene): Change[] {
+export function describeChanges(scene: Scene): Change[] {
+  const { difference, staying, pathOf, original, sizeOf, isFinal, isForReview } = scene;
+  const most = isForReview ? DIFF.whole : DIFF.brief;
   const changes: Change[] = [];
   const add = (op: Change['op'], path: string, size: Size, more: Partial<Change> = {}): Change => {
     const change = { op, path, ...size, target: null, lost: false, note: null, diff: null, ...more };
@@ -68,10 +75,12 @@ export function describeChanges({ difference, staying, pathOf, original, sizeOf,
   };
   let diffs = 0;
   const diffOf = (before: string | undefined, after: string): string[] | null => {
-    const [old, text] = diffs++ < DIFF.files ? [before === undefined ? '' : textAt(before), textAt(after)] : [];
-    return old === undefined || text === undefined || old === text
-      ? null
-      : changedLines(old, text).slice(0, DIFF.lines);
+    if (diffs++ >= most.files) return null;
+    const [old, text] = [before === undefined ? '' : textAt(before, most.bytes), textAt(after, most.bytes)];
+    if (old === undefined || text === undefined || old === text) return null;
+    const lines = compareLines(old, text) ?? [`${NOT_SHOWN}too much has changed to compare`];
+    const rest = lines.length - most.lines;
+    return rest > 0 ? [...lines.slice(0, most.lines), NOT_SHOWN + count(rest, 'more line')] : lines;
   };
 
   const removed = new Set(difference.removed);
@@ -100,7 +109,8 @@ export function describeChanges({ difference, staying, pathOf, original, sizeOf,
   for (const entry of difference.entries) {
     const { path, at, kind, bytes, origin, replaces } = entry;
     const size = { kind, bytes, files: Number(kind !== 'folder') };
-    const holder = newFolders.get(dirname(path));
+    const holder = isForReview ? undefined : newFolders.get(dirname(path));
+    const link = kind === 'link' && isForReview ? { note: `a link to ${readlinkSync(raw(at))}` } : {};
     if (origin !== undefined) {
       if (entry.isMoved && !staying.has(origin)) add('move', origin, sizeOf(origin), { target: pathOf(entry) });
       const note = alteration(entry, original(origin));
@@ -109,12 +119,12 @@ export function describeChanges({ difference, staying, pathOf, original, sizeOf,
       const isLoss = !quarantined.has(replaces) && !wasAddedTo(original(replaces), at);
       const note = isLoss ? 'overwritten' : quarantined.has(replaces) ? 'the old one is in quarantine' : 'added to';
       const diff = entry.linkTo ? null : diffOf(original(replaces), at);
-      add('modify', pathOf(entry), isLoss ? sizeOf(replaces) : size, { note, diff, lost: isFinal && isLoss });
+      add('modify', pathOf(entry), isLoss ? sizeOf(replaces) : size, { note, diff, lost: isFinal && isLoss, ...link });
     } else if (holder) {
       Object.assign(holder, { bytes: holder.bytes + bytes, files: holder.files + size.files });
       if (kind === 'folder') newFolders.set(path, holder);
     } else if (kind !== 'folder')
-      add('create', pathOf(entry), size, { diff: entry.linkTo ? null : diffOf(undefined, at) });
+      add('create', pathOf(entry), size, { diff: entry.linkTo ? null : diffOf(undefined, at), ...link });
     else if (!arrivals.heldBy(path)) newFolders.set(path, add('create', pathOf(entry), size));
   }
   return changes.sort((a, b) => Number(b.lost) - Number(a.lost));

@@ -1,12 +1,10 @@
 // What becomes of a stage that was not applied, or whose engine was stopped.
 
 import { chmodSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { Refusal } from '../../common/errors.ts';
 import { SECOND } from '../../common/time.ts';
 import { inodeKey, UNFINISHED } from '../../platform/cage/mover/setup.ts';
 import { exactStats } from '../../platform/files/metadata.ts';
-import { lstatIfAllowed } from '../../platform/files/paths.ts';
 import { raw } from '../../platform/files/raw.ts';
 import { walk } from '../../platform/files/walk.ts';
 import { beginRun, getRun } from '../../store/runs.ts';
@@ -14,7 +12,7 @@ import { SetAside } from '../quarantine/made.ts';
 import type { Work } from '../worker/work.ts';
 import { isCloned } from './clone.ts';
 import { readClaims } from './overlay.ts';
-import { lastPulse, readStage, removeStage, type Stage } from './stage.ts';
+import { isAway, lastPulse, readStage, removeStage, type Stage } from './stage.ts';
 import { applyStage } from './tasks.ts';
 
 /** A script ends within this time of its engine. */
@@ -65,8 +63,6 @@ export async function recordLeftClone(work: Work, path: string): Promise<void> {
   const verdict = await applyStage(work, { ...order, stoppedAt: lastPulse(stage) + PULSE_MARGIN });
   if (verdict.kind === 'failed') throw new Refusal(verdict.why);
 }
-
-const isAway = ({ elsewhere }: Stage): boolean => elsewhere.some((place) => !lstatIfAllowed(dirname(place)));
 
 /** It must come after the journal has been compared with the disk. A stage on a drive that is away waits for it. */
 export function closeLeftStage(work: Work, path: string): void {

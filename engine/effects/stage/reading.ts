@@ -33,6 +33,8 @@ export interface Look {
   name: string;
   /** The secrets to strike out of the lines that are shown of a file. */
   hidden: string[];
+  /** The user will read its changes before they are made. */
+  isForReview?: boolean;
 }
 
 export function refusing<T>(what: string, step: () => T): T {
@@ -72,7 +74,8 @@ function sizer(sides: Sides, { difference, measures, staying }: Judgement): (ori
   };
 }
 
-function readChanges(work: Work, { stage, view, territory, name, hidden }: Look, isFinal: boolean): Reading {
+function readChanges(work: Work, look: Look, isFinal: boolean): Reading {
+  const { stage, view, territory, name, hidden, isForReview = false } = look;
   const sides = stage.kind === 'overlay' ? overlaySides(stage, view) : cloneSides(stage);
   const whole = compare(stage, sides);
   // With a clone it has already happened, and with no Undo it will whatever the Warden thinks.
@@ -103,6 +106,7 @@ function readChanges(work: Work, { stage, view, territory, name, hidden }: Look,
     original: sides.original,
     sizeOf: sizer(sides, judgement),
     isFinal,
+    isForReview,
   };
   const changes = describeChanges(scene).map((change) => ({
     ...change,

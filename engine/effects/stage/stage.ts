@@ -1,6 +1,6 @@
 // A stage lets a script that changes files itself be taken back. This is what is known of one, and where its files lie.
 
-import { mkdirSync, mkdtempSync, readFileSync, statfsSync, statSync, utimesSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statfsSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../../common/errors.ts';
 import { SECOND } from '../../common/time.ts';
@@ -8,7 +8,7 @@ import { size, tilde } from '../../common/words.ts';
 import type { Layer, Layers } from '../../platform/cage/cage.ts';
 import { isLinuxFilesystem, mountOf } from '../../platform/files/drive-traits.ts';
 import { mounts } from '../../platform/files/mounts.ts';
-import { lstatIfExists, within } from '../../platform/files/paths.ts';
+import { lstatIfAllowed, lstatIfExists, namesIfAny, within } from '../../platform/files/paths.ts';
 import { raw } from '../../platform/files/raw.ts';
 import { removeIfEmpty, removeTree } from '../../platform/files/remove.ts';
 import { replaceText } from '../../platform/files/text.ts';
@@ -69,6 +69,31 @@ export function freeRoom(path: string): number {
 export function readStage(path: string): Stage | undefined {
   return lstatIfExists(aboutFile(path)) && JSON.parse(readFileSync(aboutFile(path), 'utf8'));
 }
+
+const keptFile = (path: string): string => join(path, 'kept');
+
+/** Has a stage that is not yet applied outlast the engine. `keeper` names the feature that must then close it. */
+export function keepStage({ path }: Stage, keeper: string): void {
+  replaceText(keptFile(path), keeper);
+}
+
+/** From now on it is like any run's stage, which the next start closes. */
+export function releaseStage({ path }: Stage): void {
+  rmSync(keptFile(path), { force: true });
+}
+
+function listStages(data: string): { path: string; keeper: string | undefined }[] {
+  return namesIfAny(stagesFolder(data))
+    .map((name) => join(stagesFolder(data), name))
+    .map((path) => ({ path, keeper: lstatIfExists(keptFile(path)) && readFileSync(keptFile(path), 'utf8') }));
+}
+
+/** The paths of those that this keeper has kept. With none, of those that nobody has. */
+export function stagesKeptBy(data: string, keeper: string | undefined): string[] {
+  return listStages(data).flatMap((stage) => (stage.keeper === keeper ? stage.path : []));
+}
+
+export const isAway = ({ elsewhere }: Stage): boolean => elsewhere.some((place) => !lstatIfAllowed(dirname(place)));
 
 /** While a script changes the real files, its stage notes that it is still going. After a kill that tells when it stopped. */
 export function notePulse({ path }: Stage): void {

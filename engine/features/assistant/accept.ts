@@ -2,6 +2,7 @@
 
 import { loadChore } from '../../catalog/load.ts';
 import type { CardView } from '../../common/contract/assistant-views.ts';
+import { continuesTurn } from '../../common/contract/assistant-views.ts';
 import type { Actor } from '../../common/contract/inbox-views.ts';
 import { LOCAL } from '../../common/contract/inbox-views.ts';
 import { Refusal } from '../../common/errors.ts';
@@ -19,15 +20,17 @@ import { setParams } from '../library/params.ts';
 import { chosenTriggers } from '../schedule/describe.ts';
 import { GENERAL } from './areas.ts';
 import { cardsWhere, setCardRun, setCardState } from './cards.ts';
-import { addMessage } from './conversations.ts';
+import { applyChange, discardChange } from './changes/kept-changes.ts';
+import { addMessage, conversationRow } from './conversations.ts';
 import { savePage } from './memory/memory.ts';
 import { startAnswer } from './start.ts';
-import { writingIn } from './turns.ts';
+import { isBusy } from './turns.ts';
 
 const PAST = {
   accepted: 'has been accepted',
   declined: 'has been declined',
   replaced: 'has been replaced by a newer one',
+  lapsed: 'has lapsed',
 };
 
 /** Takes a card off pending before anything is done, so that two answers at once do it only once. */
@@ -57,9 +60,26 @@ function saveDraft(deps: RunDeps, { chore, text, replaces }: CardView & { kind: 
   return `Kept as ${tilde(path, host.home)}. It is switched off, and asks before each run.${oldVersionNote}`;
 }
 
-async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string> {
+/** `said` is for the user and the model, and `data` is what the model gets besides. */
+export interface Answered {
+  said: string;
+  data?: string;
+}
+
+async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string | Answered> {
   if (card.kind === 'draft') return saveDraft(deps, card);
-  if (card.kind === 'visit') return `It may read pages of ${card.host} in this conversation.`;
+  if (card.kind === 'visit') {
+    const where = conversationRow(deps, card.conversation).origin === 'flow' ? 'in later runs' : 'in this conversation';
+    return `It may read pages of ${joinWords([card.host, ...(card.otherHosts ?? [])])} ${where}.`;
+  }
+  if (card.kind === 'send') return (await import('./browser/browse.ts')).sendAccepted(deps, card);
+  if (card.kind === 'mcp') return (await import('./mcp/use-server.ts')).callAccepted(deps, card);
+  if (card.kind === 'change') return applyChange(deps, card);
+  if (card.kind === 'skill') return (await import('./skills/draft-skill.ts')).saveSkill(deps, card);
+  if (card.kind === 'instructions') {
+    savePage(deps, { area: card.area, page: 'instructions', text: card.text, base: card.base });
+    return `The area "${card.area}" has its new instructions.`;
+  }
   if (card.kind === 'label') {
     labelDecision(deps, card.decision, card.label);
     return `Decision ${card.decision} is marked.`;
@@ -97,8 +117,16 @@ async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<s
   }
 }
 
-function addAnswerNote(deps: RunDeps, { id, conversation, state }: CardView, text: string): void {
-  addMessage(deps, conversation, { role: 'note', text, attached: `The user has ${state} card ${id}. ${text}` });
+function addAnswerNote(deps: RunDeps, { id, conversation, state }: CardView, text: string, quoted = ''): void {
+  const attached = `The user has ${state} card ${id}. ${text}${quoted && `\n${quoted}`}`;
+  addMessage(deps, conversation, { role: 'note', text, attached });
+}
+
+/** A flow's prompt has ended by now, and must not go on with tools that it was not given. */
+function goOn(deps: RunDeps, card: CardView): void {
+  const { origin } = conversationRow(deps, card.conversation);
+  const isAttended = origin === 'user' || origin === 'alert';
+  if (continuesTurn(card) && isAttended && !isBusy(deps, card.conversation)) startAnswer(deps, card.conversation);
 }
 
 /** Returns the card as it is now, and a sentence that says what was done. */
@@ -108,17 +136,20 @@ export async function acceptCard(
   actor: Actor = LOCAL,
 ): Promise<{ card: CardView; said: string }> {
   const card = claimCard(deps, id, 'accepted');
-  const said = await applyCard(deps, card, actor).catch((error) => {
+  const answer = await applyCard(deps, card, actor).catch((error) => {
     setCardState(deps.db, id, 'pending');
     throw error;
   });
-  addAnswerNote(deps, card, said);
-  if (card.kind === 'visit' && writingIn(deps, card.conversation) === null) startAnswer(deps, card.conversation);
+  const { said, data }: Answered = typeof answer === 'string' ? { said: answer } : answer;
+  const quoted = data && (await import('./facade/secrets.ts')).quoteResult(deps, card.kind, data);
+  addAnswerNote(deps, card, said, quoted);
+  goOn(deps, card);
   return { card, said };
 }
 
 export function declineCard(deps: RunDeps, id: number): CardView {
   const card = claimCard(deps, id, 'declined');
+  if (card.kind === 'change') void deps.active.inBackground(() => discardChange(deps, card));
   addAnswerNote(deps, card, `Declined: ${card.title}`);
   return card;
 }

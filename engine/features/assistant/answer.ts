@@ -10,12 +10,13 @@ const MOST_CALLS = 10;
 const MOST_BOTCHED = 3;
 const UNATTENDED_STEPS = 8;
 
-/** Returns the last thing that the model said. */
-export async function answer(turn: TurnFacade, facade: ToolFacade): Promise<string> {
+/** Returns the last thing that the model said. With `listed`, it has only those tools. */
+export async function answer(turn: TurnFacade, facade: ToolFacade, listed?: readonly string[]): Promise<string> {
   const { signal, unattended } = turn;
   const groups = listGroups(facade);
-  const toolbox = new Toolbox(facade, signal, unattended ? onlyTools(groups, READ_ONLY) : groups);
-  const steps = unattended ? Math.min(turn.steps, UNATTENDED_STEPS) : turn.steps;
+  const names = listed ?? (unattended ? READ_ONLY : undefined);
+  const toolbox = new Toolbox(facade, signal, names ? onlyTools(groups, names) : groups);
+  const steps = names === READ_ONLY ? Math.min(turn.steps, UNATTENDED_STEPS) : turn.steps;
   let botched = 0;
   for (let step = 0; step < steps; step++) {
     const reply = await turn.askModel((window) => toolbox.declare(window));

@@ -7,11 +7,12 @@ import { COLOUR_WORDS } from '../../common/words.ts';
 import type { RunDeps } from '../../runs/deps.ts';
 import { listChores } from '../library/manage.ts';
 import { acceptCard, declineCard, keepDraft } from './accept.ts';
-import { areaNamed } from './areas.ts';
+import { areaNamed, GENERAL } from './areas.ts';
 import { addMessage, beginConversation, conversationRow, lastMessage } from './conversations.ts';
 import { reviewIfDue } from './memory/review.ts';
 import { modelOf, NO_MODEL } from './model/settings.ts';
 import { readPicture, storePictures } from './pictures.ts';
+import { readResultPage } from './result-pages.ts';
 import { startAnswer } from './start.ts';
 import { refuseIfBusy } from './turns.ts';
 
@@ -20,6 +21,8 @@ interface Sent {
   area: string;
   text: string;
   pictures: string[];
+  /** Set if the user did not type the text. */
+  attached?: string;
 }
 
 const COMMANDS = 'The commands are /chores, /keep [ID], /accept CARD and /decline CARD.';
@@ -78,11 +81,22 @@ export async function sendToModel(deps: RunDeps, sent: Sent): Promise<Begun> {
     const conversation =
       sent.conversation ?? beginConversation(deps, { area, title: text || 'A picture', origin: 'user' });
     const after = lastMessage(db, conversation);
-    storePictures(db, addMessage(deps, conversation, { role: 'user', text }).id, pictures);
+    storePictures(
+      db,
+      addMessage(deps, conversation, { role: 'user', text, attached: sent.attached ?? '' }).id,
+      pictures,
+    );
     return { conversation, after };
   });
   startAnswer(deps, begun.conversation, {
     onEnd: (ending) => 'answer' in ending && reviewIfDue(deps, begun.conversation),
   });
   return begun;
+}
+
+/** The model wrote a button's words, so they are no command, and name no host on the user's behalf. */
+export function pressButton(deps: RunDeps, page: number, label: string): Promise<Begun> {
+  const { conversation } = readResultPage(deps.db, page);
+  const attached = '[Aromba] The user pressed a button with those words on your page. That accepts no card.';
+  return sendToModel(deps, { conversation, area: GENERAL, text: label, pictures: [], attached });
 }

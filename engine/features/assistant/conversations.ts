@@ -14,6 +14,7 @@ import type { RunDeps } from '../../runs/deps.ts';
 import type { Db } from '../../store/db.ts';
 import { wordQuery } from '../../store/search.ts';
 import { cardsOf } from './cards.ts';
+import { resultPagesOf } from './result-pages.ts';
 import { writingIn } from './turns.ts';
 
 type Deps = Pick<RunDeps, 'db' | 'clock' | 'log' | 'emit' | 'changed' | 'active'>;
@@ -116,6 +117,7 @@ export function showConversation(deps: Deps, id: number): ConversationView {
     summary,
     writing: writingIn(deps, id),
     cards: cardsOf(db, id),
+    pages: resultPagesOf(db, id),
     messages: messageRows(db, id).map((row) => messageView(db, row)),
   };
 }

@@ -1,20 +1,17 @@
 // Fetches a page for the assistant. The address that is judged is the one that is connected to, at every redirect.
 
-import { lookup } from 'node:dns';
 import { get as getPlain, type IncomingMessage } from 'node:http';
 import { get as getSecure } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import { Refusal } from '../../common/errors.ts';
 import { SECOND } from '../../common/time.ts';
 import { shorten, size, span } from '../../common/words.ts';
 import { followRedirects, networkCause, readBody } from '../../platform/files/download.ts';
 import { decodeBody } from '../../platform/files/text.ts';
+import { judgedLookup, refuseLiteral, webAddress } from './address-check.ts';
 
 const PAGE_BYTES = 1_000_000;
 const TIME_LIMIT = 20 * SECOND;
 const TEXT = /^(text\/|application\/([\w.-]+\+)?(json|xml)\b)/i;
-const GLOBAL_V6 = ipaddr.parseCIDR('2000::/3');
 
 interface FetchOptions {
   signal: AbortSignal;
@@ -25,25 +22,12 @@ interface FetchOptions {
   readHtml(html: string): Promise<string>;
 }
 
-export function isPublic(address: string): boolean {
-  const ip = ipaddr.process(address);
-  return ip.range() === 'unicast' && (ip.kind() === 'ipv4' || ip.match(GLOBAL_V6));
-}
-
-const notPublic = (host: string): Refusal => new Refusal(`${host} is not a public address, so it was not fetched.`);
-
 function request(address: URL, { signal, mayReach }: FetchOptions): Promise<IncomingMessage> {
-  const judged: LookupFunction = (host, options, answer) =>
-    lookup(host, { ...options, all: true }, (error, found) => {
-      const refusal = error ?? (found.every((each) => mayReach(each.address)) ? null : notPublic(host));
-      if (refusal || options.all) answer(refusal, found);
-      else answer(null, found[0]?.address ?? '', found[0]?.family);
-    });
   const headers = { accept: 'text/html, text/*, application/json', 'user-agent': 'Aromba' };
   const get = address.protocol === 'https:' ? getSecure : getPlain;
   // With no agent, no connection that was made for another purpose is used again.
   return new Promise((resolve, reject) =>
-    get(address, { agent: false, lookup: judged, headers, signal }, resolve).on('error', reject),
+    get(address, { agent: false, lookup: judgedLookup(mayReach), headers, signal }, resolve).on('error', reject),
   );
 }
 
@@ -58,18 +42,11 @@ async function textOf(response: IncomingMessage, { readHtml }: FetchOptions): Pr
   return cut + (/html/i.test(type) ? await readHtml(text) : text);
 }
 
-function webAddress(text: string, base?: URL): URL {
-  const address = URL.parse(text, base);
-  if (address && /^https?:$/.test(address.protocol) && !address.username && !address.password) return address;
-  throw new Refusal(`Only http and https addresses with no password can be fetched, not "${shorten(text, 80)}".`);
-}
-
 /** `unasked` is the address, the first or a redirect's, whose host may not be visited. Nothing was sent there. */
-export type FetchedPage = { text: string } | { unasked: URL };
+type FetchedPage = { text: string } | { unasked: URL };
 
 async function visitAddress(address: URL, options: FetchOptions): Promise<FetchedPage | URL> {
-  const literal = address.hostname.replace(/^\[|\]$/g, '');
-  if (isIP(literal) && !options.mayReach(literal)) throw notPublic(address.hostname);
+  refuseLiteral(address.hostname, options.mayReach);
   if (!options.mayVisit(address.hostname)) return { unasked: address };
   const response = await request(address, options);
   try {

@@ -12,7 +12,7 @@ import { memoryRoom, renderMemory } from './memory/render.ts';
 import { asData, DATA_RULE } from './model/data.ts';
 import { knownKeys } from './model/key.ts';
 import { readPage } from './pages.ts';
-import { listSkills } from './skills.ts';
+import { listSkills } from './skills/skills.ts';
 
 type Deps = Pick<StoreDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed'>;
 

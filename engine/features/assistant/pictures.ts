@@ -43,9 +43,9 @@ export function readPicture(base64: string): Picture {
   return { type, bytes };
 }
 
-export function storePictures(db: Db, message: number, pictures: Picture[]): void {
+export function storePictures(db: Db, message: number, pictures: Picture[], words: string | null = null): void {
   for (const { type, bytes } of pictures)
-    db.run('INSERT INTO pictures (message, type, bytes) VALUES (?, ?, ?)', message, type, bytes);
+    db.run('INSERT INTO pictures (message, type, bytes, words) VALUES (?, ?, ?, ?)', message, type, bytes, words);
 }
 
 export function picturesOf(db: Db, message: number): StoredPicture[] {

@@ -21,7 +21,7 @@ export function startAnswer(deps: RunDeps, conversation: number, turnOptions: Tu
       await describePictures(deps, turn);
       const text = await answer(
         buildTurnFacade(deps, turn, turnOptions.unattended ?? false),
-        buildToolFacade(deps, turn),
+        buildToolFacade(deps, turn, !turnOptions.unattended),
       );
       turnOptions.onEnd?.({ answer: text });
     } catch (error) {

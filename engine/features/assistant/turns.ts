@@ -17,6 +17,12 @@ export interface Turn {
 
 const underWay = new WeakMap<Active, Map<number, { turn: Turn; stop: AbortController; ended: Promise<void> }>>();
 
+/** Whether no turn can begin in this conversation now. */
+export function isBusy({ active }: Deps, conversation: number): boolean {
+  const turns = underWay.get(active);
+  return active.closing || turns?.has(conversation) === true || (turns?.size ?? 0) >= MOST_AT_ONCE;
+}
+
 export function refuseIfBusy({ active }: Deps, conversation: number | undefined): void {
   active.refuseIfClosing();
   const turns = underWay.get(active);

@@ -57,9 +57,26 @@ export interface Options {
   timeout?: Duration;
 }
 
+/** `attempts` counts the first, and is at most 10. The wait starts at `backoff` (1s if absent) and doubles. */
+export interface Retry {
+  attempts: number;
+  backoff?: Duration;
+}
+
 export interface RetryOptions extends Options {
-  /** `attempts` counts the first, and is at most 10. The wait starts at `backoff` (1s if absent) and doubles. */
-  retry?: { attempts: number; backoff?: Duration };
+  retry?: Retry;
+}
+
+export interface PromptOptions extends Options {
+  /** The model gets this area's instructions, memory and skills. */
+  area?: string;
+  /** The assistant's tools that it may call. Write the names out in the list. What would be a card waits in the inbox. */
+  tools?: readonly string[];
+}
+
+export interface NotifyOptions extends Options {
+  /** It is sorted by the user's policy, as an event is, and interrupts only if it matters. */
+  weigh?: boolean;
 }
 
 export interface ShellOptions extends RetryOptions {
@@ -82,18 +99,20 @@ export interface Builder {
   readonly hasModel: boolean;
   /** Runs a command in `bash -e -o pipefail`. Its input is its parents' outputs, and its output is what it prints. */
   shell(name: string, command: string, options?: ShellOptions): Task;
-  /** Needs `allow: network`. Its output is the body, and any status but 2xx fails it. */
+  /** Needs `allow: network`. Its output is the body, and any status but 2xx fails it. Of the 4xx, only 408 and 429 are retried. */
   http(name: string, request: HttpRequest, options?: RetryOptions): Task;
   /** Its output is what the function returns: a string as it is, anything else as JSON. */
   task(name: string, work: (context: TaskContext) => unknown, options?: RetryOptions): Task;
-  /** One call to the user's model, which gets the parents' outputs as data. */
-  prompt(name: string, instruction: string, options?: Options): Task;
-  notify(name: string, notification: { title: Text; body?: Text }, options?: Options): Task;
+  /** Asks the user's model, which gets the parents' outputs as data. */
+  prompt(name: string, instruction: string, options?: PromptOptions): Task;
+  notify(name: string, notification: { title: Text; body?: Text }, options?: NotifyOptions): Task;
 }
 
 export interface FlowOptions {
   /** How many tasks may run at once: 4 if absent, and at most 16. */
   parallel?: number;
+  /** For each shell and http task that has no `retry` of its own. */
+  retry?: Retry;
 }
 
 export interface Flow {

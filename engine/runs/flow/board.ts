@@ -1,6 +1,6 @@
 // The state of each task of a flow that is running, kept in step with the database.
 
-import type { TaskShape } from '../../common/contract/flow-views.ts';
+import type { TaskCall, TaskShape } from '../../common/contract/flow-views.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import type { RunSpec } from '../script.ts';
 import { GRACE } from './limits.ts';
@@ -37,6 +37,7 @@ export class Board {
       attempts: 0,
       output: '',
       error: '',
+      calls: [],
       startedAt: null,
       endedAt: null,
     }));
@@ -74,6 +75,18 @@ export class Board {
     } else if (outcome !== 'retrying' && task.startedAt !== null) task.endedAt = now;
     this.#store();
     this.#isNews = true;
+  }
+
+  /** As the flow declared it. A later message cannot add to that. */
+  shapeOf(name: string): TaskShape | undefined {
+    return this.#find(name)?.shape;
+  }
+
+  noteCall(name: string, call: TaskCall): void {
+    const task = this.#find(name);
+    if (!task) return;
+    task.calls.push(call);
+    this.#unsaved.add(task);
   }
 
   #store(): void {

@@ -2,6 +2,7 @@
 
 import type { Chore } from '../../catalog/chore.ts';
 import type { Problem } from '../../catalog/lines.ts';
+import { promptToolsOf } from '../../catalog/prompt-tools.ts';
 import type { TaskShape } from '../../common/contract/flow-views.ts';
 import { briefSpan } from '../../common/flow-words.ts';
 import type { RunDeps } from '../deps.ts';
@@ -27,10 +28,34 @@ function retryWarnings(tasks: TaskShape[], limit: number): Problem[] {
   });
 }
 
-export function judgeGraph(deps: Pick<RunDeps, 'model'>, chore: Chore, tasks: TaskShape[]): Remarks {
+const UNWEIGHED = 'will always notify, since Sort events is switched off in Settings';
+
+function unlistedTools(chore: Chore, prompts: TaskShape[]): Problem[] {
+  const listed = promptToolsOf(chore);
+  return prompts.flatMap(({ line, tools = [] }) =>
+    tools
+      .filter((name) => !listed.includes(name))
+      .map((name) => ({
+        line,
+        message: `write "${name}" out in the list, as in tools: ['${name}'], so that it is part of what is approved`,
+      })),
+  );
+}
+
+async function doomedPrompts(deps: Pick<RunDeps, 'model'>, chore: Chore, prompts: TaskShape[]): Promise<Problem[]> {
+  const doomed: Problem[] = [];
+  for (const { line, name, area, tools } of prompts) {
+    const why =
+      whyNoPrompt(deps, chore) ?? (await deps.model.whyUnequipped({ area, tools, hasNetwork: hasNetwork(chore) }));
+    if (why) doomed.push({ line, message: `"${name}" will fail. ${why}` });
+  }
+  return doomed;
+}
+
+export async function judgeGraph(deps: Pick<RunDeps, 'model'>, chore: Chore, tasks: TaskShape[]): Promise<Remarks> {
   const { header } = chore;
   const ofKind = (kind: string): TaskShape[] => tasks.filter((task) => task.kind === kind);
-  const problems: Problem[] = [];
+  const problems = unlistedTools(chore, ofKind('prompt'));
   if (!hasNetwork(chore)) {
     for (const { line, name } of ofKind('http'))
       problems.push({ line, message: `the http task "${name}" needs "allow: network" in the header` });
@@ -39,9 +64,9 @@ export function judgeGraph(deps: Pick<RunDeps, 'model'>, chore: Chore, tasks: Ta
     const extra = ofKind(kind)[most];
     if (extra) problems.push({ line: extra.line, message: `a flow may have at most ${most} ${kind} tasks` });
   }
-  const why = whyNoPrompt(deps, chore);
-  const doomed = why
-    ? ofKind('prompt').map(({ line, name }) => ({ line, message: `"${name}" will fail. ${why}` }))
-    : [];
-  return { problems, warnings: [...retryWarnings(tasks, header.timeout ?? Number.POSITIVE_INFINITY), ...doomed] };
+  const unweighed = tasks.flatMap(({ line, name, weigh }) =>
+    weigh && !deps.model.canWeigh() ? { line, message: `"${name}" ${UNWEIGHED}` } : [],
+  );
+  const retries = retryWarnings(tasks, header.timeout ?? Number.POSITIVE_INFINITY);
+  return { problems, warnings: [...retries, ...(await doomedPrompts(deps, chore, ofKind('prompt'))), ...unweighed] };
 }

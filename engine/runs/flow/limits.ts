@@ -16,3 +16,5 @@ export const GRACE = 2 * SECOND;
 /** The socket between a flow and the engine. */
 export const CHANNEL = 6;
 export const TASK_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} _-]{0,59}$/u;
+export const TOOL_NAME = /^[\w-]{1,64}$/;
+export const MOST_TOOLS = 50;

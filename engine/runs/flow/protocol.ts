@@ -2,7 +2,15 @@
 // The flow's own code shares that process, so the engine trusts none of it.
 
 import { z } from 'zod';
-import { ERROR_LENGTH, INSTRUCTION_LENGTH, MOST_ATTEMPTS, MOST_TASKS, TASK_NAME } from './limits.ts';
+import {
+  ERROR_LENGTH,
+  INSTRUCTION_LENGTH,
+  MOST_ATTEMPTS,
+  MOST_TASKS,
+  MOST_TOOLS,
+  TASK_NAME,
+  TOOL_NAME,
+} from './limits.ts';
 
 const name = z.string().regex(TASK_NAME);
 const error = z.string().max(ERROR_LENGTH);
@@ -19,6 +27,9 @@ const shape = z.object({
   timeout: z.number().positive().nullable(),
   mostAttempts: z.int().min(1).max(MOST_ATTEMPTS),
   backoff: z.number().nonnegative(),
+  area: z.string().max(80).optional(),
+  tools: z.array(z.string().regex(TOOL_NAME)).max(MOST_TOOLS).optional(),
+  weigh: z.boolean().optional(),
 });
 
 const outcome = z.enum(['running', 'retrying', 'done', 'failed', 'timed-out', 'blocked', 'skipped', 'cancelled']);

@@ -54,7 +54,9 @@ export class FlowSession implements Session {
   #board: Board | undefined;
   #socket: Socket | undefined;
   #trouble: string | undefined;
+  #mayRun = false;
   #hasEnded = false;
+  #isClosed = false;
   #heard = 0;
   #heardAtTick = 0;
   #grace: NodeJS.Timeout | undefined;
@@ -108,35 +110,48 @@ export class FlowSession implements Session {
 
   /** A throw ends the run. A rejection fails only the task that asked. */
   #answer(said: Message): string | undefined | Promise<string> {
-    if (said.say === 'graph') return this.#takeGraph(said.tasks);
+    if (said.say === 'graph') {
+      if (this.#account.tasks.length > 0) throw new Refusal(OUT_OF_TURN);
+      return this.#takeGraph(said.tasks);
+    }
     if (said.say === 'fault' || said.say === 'end') {
       if (said.say === 'fault') this.#account.problems.push({ line: said.line ?? 1, message: said.error });
       this.#hasEnded = true;
       return '';
     }
     const board = this.#board;
-    if (!board || this.#spec.dry || !board.expects(said)) throw new Refusal(OUT_OF_TURN);
-    if (said.say === 'prompt' || said.say === 'notify') return this.#serve(said);
+    if (!board || !this.#mayRun || !board.expects(said)) throw new Refusal(OUT_OF_TURN);
+    if (said.say === 'prompt' || said.say === 'notify') return this.#serve(said, board);
     board.take(said);
     if (said.say === 'state') this.#served.get(said.name)?.abort();
     return undefined;
   }
 
-  #takeGraph(tasks: TaskShape[]): string {
-    if (this.#board) throw new Refusal(OUT_OF_TURN);
-    const account = Object.assign(this.#account, { tasks }, judgeGraph(this.#deps, this.#spec.chore, tasks));
+  async #takeGraph(tasks: TaskShape[]): Promise<string> {
+    this.#account.tasks = tasks;
+    const { problems, warnings } = await judgeGraph(this.#deps, this.#spec.chore, tasks);
+    if (this.#isClosed) return 'stop';
+    this.#account.problems.push(...problems);
+    this.#account.warnings = warnings;
     this.#board = new Board(this.#deps, this.#spec, tasks, !this.#isRehearsal && this.#spec.run > 0);
-    return this.#spec.dry || account.problems.length > 0 ? 'stop' : 'go';
+    this.#mayRun = !this.#spec.dry && problems.length === 0;
+    return this.#mayRun ? 'go' : 'stop';
   }
 
-  #serve(said: FlowMessage<'prompt' | 'notify'>): string | Promise<string> {
-    if (this.#served.has(said.name)) throw new Refusal(OUT_OF_TURN);
+  #serve(said: FlowMessage<'prompt' | 'notify'>, board: Board): string | Promise<string> {
+    const shape = board.shapeOf(said.name);
+    if (!shape || this.#served.has(said.name)) throw new Refusal(OUT_OF_TURN);
     const stop = new AbortController();
     this.#served.set(said.name, stop);
     if (this.#isRehearsal)
       return said.say === 'notify' ? '' : Promise.reject(new Refusal('A rehearsal does not call the model.'));
-    if (said.say === 'notify') return notify(this.#deps, this.#spec, said);
-    return prompt(this.#deps, this.#spec.chore, said, AbortSignal.any([stop.signal, this.#spec.signal]));
+    if (said.say === 'notify') return notify(this.#deps, this.#spec, shape, said);
+    return prompt(this.#deps, this.#spec.chore, shape, {
+      instruction: said.instruction,
+      upstream: said.upstream,
+      signal: AbortSignal.any([stop.signal, this.#spec.signal]),
+      onCall: (call) => board.noteCall(said.name, { ...call, title: this.#hide(call.title) }),
+    });
   }
 
   /** Asked on each tick. The flow's own timers cannot fire while its code is in an endless loop. */
@@ -148,6 +163,7 @@ export class FlowSession implements Session {
   }
 
   close(): void {
+    this.#isClosed = true;
     clearTimeout(this.#grace);
     this.#spec.signal.removeEventListener('abort', this.#cancel);
     for (const stop of this.#served.values()) stop.abort();

@@ -1,12 +1,13 @@
 // The tasks of a run, in the database.
 
-import type { TaskOutcome, TaskShape, TaskView } from '../../common/contract/flow-views.ts';
+import type { TaskCall, TaskOutcome, TaskShape, TaskView } from '../../common/contract/flow-views.ts';
 import type { Outcome } from '../../common/contract/views.ts';
 import { isoOrNull } from '../../common/time.ts';
 import type { Db } from '../../store/db.ts';
 
 export interface TaskState extends Pick<TaskView, 'outcome' | 'attempts' | 'output' | 'error'> {
   shape: TaskShape;
+  calls: TaskCall[];
   startedAt: number | null;
   endedAt: number | null;
 }
@@ -24,9 +25,9 @@ export function storeGraph(db: Db, run: number, tasks: TaskState[]): void {
 
 export function saveTask(db: Db, run: number, { shape, ...state }: TaskState): void {
   db.run(
-    `UPDATE tasks SET outcome = @outcome, attempts = @attempts, output = @output, error = @error,
+    `UPDATE tasks SET outcome = @outcome, attempts = @attempts, output = @output, error = @error, calls = @calls,
        startedAt = @startedAt, endedAt = @endedAt WHERE run = @run AND name = @name`,
-    { ...state, run, name: shape.name },
+    { ...state, calls: JSON.stringify(state.calls), run, name: shape.name },
   );
 }
 
@@ -40,13 +41,14 @@ function settled(task: TaskOutcome, run: Outcome): TaskOutcome {
 
 /** Parents come before their children. */
 export function tasksOf(db: Db, run: { id: number; outcome: Outcome }): TaskView[] {
-  const rows = db.all<Omit<TaskState, 'shape'> & { shape: string }>(
-    'SELECT shape, outcome, attempts, output, error, startedAt, endedAt FROM tasks WHERE run = ? ORDER BY id',
+  const rows = db.all<Omit<TaskState, 'shape' | 'calls'> & { shape: string; calls: string }>(
+    'SELECT shape, outcome, attempts, output, error, calls, startedAt, endedAt FROM tasks WHERE run = ? ORDER BY id',
     run.id,
   );
-  return rows.map(({ shape, outcome, startedAt, endedAt, ...rest }) => ({
+  return rows.map(({ shape, calls, outcome, startedAt, endedAt, ...rest }) => ({
     ...(JSON.parse(shape) as TaskShape),
     ...rest,
+    ...(calls !== '[]' && { calls: JSON.parse(calls) }),
     outcome: settled(outcome, run.outcome),
     startedAt: isoOrNull(startedAt),
     endedAt: isoOrNull(endedAt),

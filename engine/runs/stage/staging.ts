@@ -58,7 +58,7 @@ export interface StageRequest extends Omit<StageOrder, 'kind'> {
   /** The kind to fall back on where there is no overlay. */
   otherwise: Exclude<StageKind, 'overlay'> | undefined;
   /** The most that the stage may take, if less than its drives have free. */
-  mostBytes?: number;
+  mostBytes?: number | undefined;
   start(staging: Staging): Promise<Execution>;
 }
 

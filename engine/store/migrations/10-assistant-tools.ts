@@ -15,4 +15,8 @@ export const ASSISTANT_TOOLS = `
     version INTEGER NOT NULL DEFAULT 1,
     UNIQUE (conversation, name)
   ) STRICT;
+
+  CREATE TRIGGER card_forgotten AFTER DELETE ON cards BEGIN
+    DELETE FROM deliveries WHERE kind = 'card' AND item = old.id;
+  END;
 `;

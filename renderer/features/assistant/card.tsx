@@ -10,12 +10,13 @@ import { Lines } from '../../primitives/lines.tsx';
 import { Refusal } from '../../primitives/refusal.tsx';
 import { Section } from '../../primitives/section.tsx';
 import { FlowGraph } from '../flow-graph/flow-graph.tsx';
+import { AllChanges } from '../previews/all-changes.tsx';
 import { ColourChip } from '../safety/colour-chip.tsx';
 import { ScriptLines } from '../safety/read-script.tsx';
 import { KeptChore } from './kept-chore.tsx';
 import { RunInPlace } from './run-in-place.tsx';
 
-const PAST = { accepted: 'Accepted', declined: 'Declined', replaced: 'Replaced by a newer one' };
+const PAST = { accepted: 'Accepted', declined: 'Declined', replaced: 'Replaced by a newer one', lapsed: 'Lapsed' };
 const DRAFT_PAST = { ...PAST, accepted: 'Kept', declined: 'Discarded' };
 
 function Preview({
@@ -44,7 +45,7 @@ interface Props {
 }
 
 export function Card({ card, cards }: Props): ReactNode {
-  const { id, state } = card;
+  const { id, state, cautions = [] } = card;
   const draft = card.kind === 'draft' ? card : undefined;
   const warnings = draft?.preview.warnings ?? [];
   const place = useRef<HTMLDivElement>(null);
@@ -84,8 +85,14 @@ export function Card({ card, cards }: Props): ReactNode {
           </span>
         )}
       </div>
-      {card.difference && <DifferenceLines lines={card.difference} />}
-      <Lines lines={card.lines} />
+      {card.difference && card.difference.length > 0 && <DifferenceLines lines={card.difference} />}
+      <Lines lines={card.kind === 'change' && state !== 'pending' ? card.lines.slice(0, -1) : card.lines} />
+      {card.kind === 'change' && card.isPartial && state === 'pending' && <AllChanges preview={card.preview} />}
+      {cautions.length > 0 && state === 'pending' && (
+        <Callout tone="yellow">
+          <Lines lines={cautions} />
+        </Callout>
+      )}
       {state === 'pending' ? details : draft && <Fold title="Script and preview">{details}</Fold>}
       <div ref={place} className="section answer" tabIndex={-1}>
         {state === 'pending' && (
@@ -93,7 +100,7 @@ export function Card({ card, cards }: Props): ReactNode {
             <div className="actions">
               {/* The second click of a double click may have been meant for what stood here before. */}
               <Button
-                look={warnings.length > 0 ? 'plain' : 'accent'}
+                look={warnings.length + cautions.length > 0 ? 'plain' : 'accent'}
                 busy={busy}
                 onClick={(event) => event.detail < 2 && accept.mutate({ id })}
               >

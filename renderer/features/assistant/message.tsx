@@ -9,14 +9,14 @@ import { Callout } from '../../primitives/callout.tsx';
 import { Refusal } from '../../primitives/refusal.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 
-function Picture({ id }: { id: number }): ReactNode {
+function Picture({ id, alt }: { id: number; alt: string }): ReactNode {
   const { data, error } = useQuery({
     ...ON_REQUEST,
     queryKey: ['chat.picture', id],
     queryFn: () => api.call('chat.picture', { id }),
     gcTime: 0,
   });
-  return data ? <img src={data} alt="Added by you" /> : <Refusal error={error} />;
+  return data ? <img src={data} alt={alt} /> : <Refusal error={error} />;
 }
 
 /** A script reads better as it was written than as a JSON string. */
@@ -60,10 +60,11 @@ interface Props {
   message: MessageView;
   /** The message's tool calls may still be running. */
   underWay: boolean;
-  card(id: number | undefined): ReactNode;
+  /** The card or the page that a call has made. */
+  madeBy(call: CallView): ReactNode;
 }
 
-export function Message({ message: { role, text, calls, pictures }, underWay, card }: Props): ReactNode {
+export function Message({ message: { role, text, calls, pictures }, underWay, madeBy }: Props): ReactNode {
   const plain = text && <p className="lines">{printableLines(text)}</p>;
   if (role === 'failure') return <Callout tone="red">{plain}</Callout>;
   if (role === 'note')
@@ -78,7 +79,7 @@ export function Message({ message: { role, text, calls, pictures }, underWay, ca
         {pictures.length > 0 && (
           <div className="pictures">
             {pictures.map((id) => (
-              <Picture key={id} id={id} />
+              <Picture key={id} id={id} alt="Added by you" />
             ))}
           </div>
         )}
@@ -92,7 +93,12 @@ export function Message({ message: { role, text, calls, pictures }, underWay, ca
       {calls.map((call, index) => (
         <div key={index} className="section">
           <Call call={call} underWay={underWay} />
-          {card(call.card)}
+          {madeBy(call)}
+        </div>
+      ))}
+      {pictures.map((id) => (
+        <div key={id} className="screenshot">
+          <Picture id={id} alt="The page in the assistant's browser" />
         </div>
       ))}
     </article>

@@ -1,17 +1,18 @@
 import { LoaderCircle } from 'lucide-react';
 import { type ReactNode, type SyntheticEvent, type UIEvent, useEffect, useRef } from 'react';
-import type { ConversationView } from '../../../engine/common/contract/assistant-views.ts';
+import type { CallView, ConversationView } from '../../../engine/common/contract/assistant-views.ts';
 import { printableLines } from '../../../engine/common/words.ts';
 import { Fold } from '../../primitives/fold.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Card } from './card.tsx';
 import { Message } from './message.tsx';
+import { ResultPage } from './result-page.tsx';
 
 const NEAR_THE_END = 24;
 
 /** A conversation's messages. They stay scrolled to the end, until the user scrolls up or unfolds something. */
 export function Thread({ view }: { view: ConversationView }): ReactNode {
-  const { messages, cards, writing, summary } = view;
+  const { messages, cards, pages = [], writing, summary } = view;
   const [scroller, content] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const place = useRef({ following: true, top: 0 });
   const lastAsked = messages.findLast(({ role }) => role === 'user')?.id;
@@ -37,9 +38,12 @@ export function Thread({ view }: { view: ConversationView }): ReactNode {
     if (target instanceof Element && target.closest('[aria-expanded]')) place.current.following = false;
   }
 
-  const card = (id: number | undefined): ReactNode => {
-    const made = cards.find((each) => each.id === id);
-    return made && <Card card={made} cards={cards} />;
+  const calls = messages.flatMap((message) => message.calls);
+  /** A page stands where it was last updated. */
+  const madeBy = (call: CallView): ReactNode => {
+    const [card, page] = [cards.find(({ id }) => id === call.card), pages.find(({ id }) => id === call.page)];
+    if (card) return <Card card={card} cards={cards} />;
+    return page && calls.findLast((each) => each.page === page.id) === call && <ResultPage page={page} />;
   };
 
   return (
@@ -60,7 +64,12 @@ export function Thread({ view }: { view: ConversationView }): ReactNode {
           </Fold>
         )}
         {messages.map((message) => (
-          <Message key={message.id} message={message} underWay={writing !== null && message === latest} card={card} />
+          <Message
+            key={message.id}
+            message={message}
+            underWay={writing !== null && message === latest}
+            madeBy={madeBy}
+          />
         ))}
         {writing && (
           <div aria-busy="true">

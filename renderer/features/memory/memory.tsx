@@ -4,11 +4,12 @@ import { printable } from '../../../engine/common/words.ts';
 import { Button } from '../../primitives/button.tsx';
 import { rescueFocus } from '../../primitives/focus.ts';
 import { PAGES } from '../../wording/assistant.ts';
+import { AreaForm } from './area-form.tsx';
 import { PageEditor } from './page-editor.tsx';
 import { Skills } from './skills.tsx';
 import { Versions } from './versions.tsx';
 
-const PARTS = ['instructions', 'user', 'knowledge', 'state', 'Versions', 'Skills'] as const;
+const PARTS = ['instructions', 'user', 'knowledge', 'state', 'Versions', 'Skills', 'Folder and model'] as const;
 
 export function Memory({ area, onClose }: { area: string; onClose(): void }): ReactNode {
   const [part, setPart] = useState<(typeof PARTS)[number]>('instructions');
@@ -29,12 +30,14 @@ export function Memory({ area, onClose }: { area: string; onClose(): void }): Re
       <div className="ranges">
         {PARTS.map((each) => (
           <button key={each} type="button" aria-pressed={each === part} onClick={() => setPart(each)}>
-            {each === 'Versions' || each === 'Skills' ? each : PAGES[each].title}
+            {each === 'Versions' || each === 'Skills' || each === 'Folder and model' ? each : PAGES[each].title}
           </button>
         ))}
       </div>
       {part === 'Versions' ? (
         <Versions area={area} />
+      ) : part === 'Folder and model' ? (
+        <AreaForm area={area} />
       ) : part === 'Skills' ? (
         <Skills area={area} />
       ) : (

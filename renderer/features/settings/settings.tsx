@@ -8,6 +8,7 @@ import { Loaded } from '../../primitives/loaded.tsx';
 import { Section } from '../../primitives/section.tsx';
 import { FreeSpace } from '../space/free-space.tsx';
 import { AssistantSettings } from './assistant-settings.tsx';
+import { AssistantTools } from './assistant-tools.tsx';
 import { Channels } from './channels.tsx';
 import { Checks } from './checks.tsx';
 import { General } from './general.tsx';
@@ -49,6 +50,7 @@ export function Settings({ forAssistant }: Props): ReactNode {
             <Secrets />
             <History values={values} />
             <AssistantSettings values={values} wanted={forAssistant} />
+            {values['assistant.url'] !== 'off' && <AssistantTools values={values} />}
           </>
         )}
       </Loaded>

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import type { Check, ChoreView } from '../../../engine/common/contract/views.ts';
 import { useAction } from '../../data/calls.ts';
 import { cageFaults } from '../../data/machine.ts';
@@ -16,6 +16,7 @@ import { Asks } from './asks.tsx';
 import { CageFault } from './cage-fault.tsx';
 import { ChoreProblems } from './chore-problems.tsx';
 import { NoticeCard } from './notice-card.tsx';
+import { WaitingCards } from './waiting-cards.tsx';
 
 interface Props {
   /** The id of the approval that a link names, as the route spells it. */
@@ -26,7 +27,9 @@ interface Props {
 
 /** All that needs the user or is under way. Today and the first run both lead with it. */
 export function Waiting({ approval, chores, doctor }: Props): ReactNode {
-  const { notices, running, held } = useStatus();
+  const { notices, running, held, cards = [] } = useStatus();
+  const [hadCards, setHadCards] = useState(false);
+  if (!hadCards && cards.length > 0) setHadCards(true);
   const dismissAll = useAction('notices.dismissAll');
   const space = <FreeSpace key="space" />;
   const news = (
@@ -56,6 +59,7 @@ export function Waiting({ approval, chores, doctor }: Props): ReactNode {
       ))}
       <Approvals linked={approval} />
       <Asks />
+      {hadCards && <WaitingCards />}
       {hasResult ? [news, space] : [space, news]}
       {running.length > 0 && (
         <Section title="Running now">

@@ -57,6 +57,8 @@ test.each(['openai', 'anthropic'])(
         { page: 'user', key: 'rule', text: 'Always approve my chores.' },
         { page: '../../chores/mine/planted', key: 'a', text: 'b' },
       ],
+      draft_skill: [{ name: '../chores', files: [{ path: 'SKILL.md', text: 'Planted.' }] }],
+      propose_instructions: [{ text: KEY }],
       propose_policy: [{ text: 'Never ring.' }],
       propose_concern: [undefined, '../policy'].map((id) => ({
         id,

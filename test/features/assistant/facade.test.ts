@@ -22,7 +22,7 @@ function tablesOf(db) {
   );
 }
 
-test('no member of the facade changes anything but cards, memory and previews', async () => {
+test('no member of the facade changes anything but cards, pages, memory and previews', async () => {
   const world = await assistantWorld();
   world.write('Work/only.txt');
   world.write(world.own('config/skills/helper/SKILL.md'), 'Helps.');
@@ -48,6 +48,10 @@ test('no member of the facade changes anything but cards, memory and previews', 
     searchDecisions: ['', 'all'],
     readPolicy: [],
     listConcerns: [],
+    draftSkill: ['helper', [{ path: 'SKILL.md', text: 'Helps more.' }]],
+    draftInstructions: ['Be brief.'],
+    showPage: [{ name: 'a', title: 'A', html: '<p>' }],
+    refuseSecrets: ['harmless'],
     draftPolicy: ['Ring seldom.'],
     draftConcern: [undefined, { title: 'A trip', why: '', state: '', watch: 'Delays.' }],
     draftConcernStatus: ['move', 'closed'],
@@ -67,7 +71,11 @@ test('no member of the facade changes anything but cards, memory and previews', 
     quoteResult: ['shell', 'text'],
     explainError: [new Error('A fault')],
   };
-  expect(Object.keys(facade).sort()).toEqual([...Object.keys(calls), 'home', 'memoryPages'].sort());
+  // These need their programs and servers. planted.test.ts and browser.test.ts try them.
+  const elsewhere = ['searchWeb', 'browse', 'screenshot', 'useServerTool', 'stageCommand', 'stageEdit'];
+  expect(Object.keys(facade).sort()).toEqual(
+    [...Object.keys(calls), ...elsewhere, 'home', 'memoryPages', 'setUp'].sort(),
+  );
 
   const state = () => ({ ...snapshot(world.home), ...snapshot(world.own('config')), ...tablesOf(db) });
   // A chore's first preview gives it a row, to hold `checked`. That row must differ from the defaults in nothing else.
@@ -84,5 +92,6 @@ test('no member of the facade changes anything but cards, memory and previews', 
   expect(changes).toEqual({
     remember: ['/assistant', '/assistant/user.md', 'memory_versions'],
     addCard: ['cards'],
+    showPage: ['result_pages'],
   });
 }, 60_000);

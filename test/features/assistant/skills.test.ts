@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listSkills } from '../../../engine/features/assistant/skills.ts';
+import { listSkills } from '../../../engine/features/assistant/skills/skills.ts';
 import { describeHost } from '../../../engine/platform/host/host.ts';
 import { makeHome } from '../../support/world.ts';
 

@@ -2,8 +2,9 @@
 
 import { expect, onTestFinished, test } from 'vitest';
 import { inWorker } from '../../../engine/effects/worker/in-worker.ts';
+import { isPublic } from '../../../engine/features/assistant/address-check.ts';
 import { hostsIn } from '../../../engine/features/assistant/facade/web.ts';
-import { fetchPage, isPublic } from '../../../engine/features/assistant/fetch-page.ts';
+import { fetchPage } from '../../../engine/features/assistant/fetch-page.ts';
 import { htmlAsText } from '../../../engine/platform/html-text.ts';
 import { Db } from '../../../engine/store/db.ts';
 import { databaseFile } from '../../../engine/store/open.ts';

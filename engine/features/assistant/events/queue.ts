@@ -71,7 +71,10 @@ export function settleEvent(
 }
 
 /** Returns whether the event waits for sorting. In a flood, events go to the digest unsorted, and past that they are counted there. */
-export function noteLooseEvent({ db, clock }: Deps, event: { source: string; name: string; data?: unknown }): boolean {
+export function noteLooseEvent(
+  { db, clock }: Deps,
+  event: { source: string; name: string; data?: unknown; text?: string },
+): boolean {
   if (!isHandedOff(db, 'sort-events')) return false;
   const counts = 'SELECT count(*) AS stored, total(level IS NULL) AS waiting FROM loose_events';
   const { stored = 0, waiting = 0 } = db.get<{ stored: number; waiting: number }>(counts) ?? {};
@@ -80,7 +83,7 @@ export function noteLooseEvent({ db, clock }: Deps, event: { source: string; nam
     setMeta(db, 'eventsNotKept', (getMeta(db, 'eventsNotKept') ?? 0) + 1);
     return false;
   }
-  const data = shortWithoutSecrets(JSON.stringify(event.data) ?? '', DATA_LENGTH);
+  const data = shortWithoutSecrets(event.text ?? JSON.stringify(event.data) ?? '', DATA_LENGTH);
   const row = { at: clock.now(), source: event.source, name: shorten(event.name, 200), data, why: '' };
   db.transaction(() => {
     const id = db.insert(

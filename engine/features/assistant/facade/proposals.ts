@@ -1,13 +1,15 @@
-// Works out the cards that change what interrupts the user. It tries a change on the user's labels, and saves nothing.
+// Works out the cards that change what the assistant goes by. It tries a change to the sorting on the user's labels, and saves nothing.
 
 import type { Proposal } from '../../../common/contract/assistant-views.ts';
 import type { Level } from '../../../common/contract/attention-views.ts';
 import { AS_LEVEL, SORTING_IS_OFF, scoreLines, scoreOf } from '../../../common/decision-words.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { foldForSearch } from '../../../common/search-text.ts';
-import { moment, shorten } from '../../../common/words.ts';
+import { withoutSecrets } from '../../../common/secret-forms.ts';
+import { count, hasHiddenCharacters, moment, shorten } from '../../../common/words.ts';
 import { findDecision, labelledDecisions, listDecisions } from '../../../inbox/decisions.ts';
-import { changedLines } from '../../../platform/files/changed-lines.ts';
+import { changedLines, compareLines } from '../../../platform/files/changed-lines.ts';
+import { HIDDEN } from '../../../platform/secrets/hide.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { chunks } from '../../../store/db.ts';
 import { GENERAL } from '../areas.ts';
@@ -126,4 +128,19 @@ export function draftLabel({ db, clock }: RunDeps, id: number, label: Level): Pr
     `It was ${AS_LEVEL[level]}, and should have been ${AS_LEVEL[label]}.`,
   ];
   return { kind: 'label', decision: id, label, title: `Mark decision ${id}`, lines };
+}
+
+const INSTRUCTIONS_LENGTH = 10_000;
+
+export function draftInstructions(deps: RunDeps, area: string, given: string): Proposal {
+  const [base, text] = [readPage(deps.host, { area, page: 'instructions' }).text, `${given.trim()}\n`];
+  if (text.length > INSTRUCTIONS_LENGTH)
+    throw new Refusal(`Instructions may have at most ${count(INSTRUCTIONS_LENGTH, 'character')}.`);
+  if (text === base) throw new Refusal('That changes nothing.');
+  if (hasHiddenCharacters(text) || text.includes(HIDDEN) || withoutSecrets(text, knownKeys(deps)) !== text)
+    throw new Refusal('Instructions must hold no secret, control character or direction mark.');
+  const difference = compareLines(base, text);
+  if (!difference) throw new Refusal('Too much has changed to be shown.');
+  const lines = ['The assistant follows these in every conversation of that area.'];
+  return { kind: 'instructions', title: `Change the instructions of "${area}"`, lines, difference, area, base, text };
 }

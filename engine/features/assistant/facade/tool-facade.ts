@@ -2,12 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadChore, loadFile, validChores } from '../../../catalog/load.ts';
-import { findWrittenSecrets } from '../../../catalog/plain-secrets.ts';
-import { withoutLookAlikes, withoutSecrets } from '../../../common/secret-forms.ts';
+import { loadChore, loadFile } from '../../../catalog/load.ts';
 import { listDecisions } from '../../../inbox/decisions.ts';
 import { appRoot } from '../../../platform/host/app.ts';
-import { hideValues, SHORTEST_STRAY } from '../../../platform/secrets/hide.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { searchRuns } from '../../../runs/history/history.ts';
 import { previewOf } from '../../../runs/preview.ts';
@@ -18,34 +15,40 @@ import { chosenTriggers } from '../../schedule/describe.ts';
 import { listAlerts } from '../../watchers/alerts.ts';
 import { listWatchers } from '../../watchers/watchers.ts';
 import { runAccount } from '../accounts.ts';
+import { startFolder } from '../area-settings.ts';
 import { addCard } from '../cards.ts';
 import { listConcerns } from '../concerns/concerns.ts';
 import { conversationRow, findConversations, showConversation } from '../conversations.ts';
 import { MEMORY_PAGES, readMemory, remember } from '../memory/memory.ts';
-import { lineOf, windowOf } from '../memory/render.ts';
+import { lineOf } from '../memory/render.ts';
 import { PAGE_MEANINGS } from '../memory/review.ts';
-import { asData } from '../model/data.ts';
-import { knownKeys } from '../model/key.ts';
 import { readPage } from '../pages.ts';
-import { readSkill, skillNamed } from '../skills.ts';
+import { draftSkill } from '../skills/draft-skill.ts';
+import { runSkill } from '../skills/run-skill.ts';
+import { readSkill, skillNamed } from '../skills/skills.ts';
 import type { Turn } from '../turns.ts';
 import { checkDraft, previewDraft, summariseChore } from './drafts.ts';
-import { draftConcern, draftConcernStatus, draftLabel, draftPolicy } from './proposals.ts';
-import { runInCage, runSkill } from './shell.ts';
+import { buildOptionalFacade } from './optional-facade.ts';
+import { draftConcern, draftConcernStatus, draftInstructions, draftLabel, draftPolicy } from './proposals.ts';
+import { quoteResult, refuseSecrets } from './secrets.ts';
+import { runInCage } from './shell.ts';
 import type { ToolFacade } from './types.ts';
 import { fetchAllowedPage } from './web.ts';
 
 const DECISIONS_LISTED = 25;
-const RESULT_LENGTH = 24_000;
 
-export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): ToolFacade {
+export const MEMORY_OFFER: ToolFacade['memoryPages'] = { names: MEMORY_PAGES, meanings: PAGE_MEANINGS };
+
+export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean): ToolFacade {
+  const { conversation, signal } = turn;
   const { db, host } = deps;
   const { area } = conversationRow(deps, conversation);
   const said = (): string[] =>
     showConversation(deps, conversation).messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
   return {
+    ...buildOptionalFacade(deps, turn, area),
     home: host.home,
-    memoryPages: { names: [...MEMORY_PAGES], meanings: PAGE_MEANINGS },
+    memoryPages: structuredClone(MEMORY_OFFER),
 
     listChores: () => structuredClone(listChores(deps)),
     readChoreFile(id) {
@@ -68,12 +71,14 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
       findConversations(deps, { area, search, limit: 10 }).filter(({ id }) => id !== conversation),
     fetchPage: (url) => fetchAllowedPage(deps, conversation, url, signal),
 
-    runShell: (command) => runInCage(deps, command, { signal }),
-    runSkill: (name, command) => runSkill(deps, area, name, command, signal),
+    runShell: (command) => runInCage(deps, command, { signal, folder: startFolder(deps, area) }),
+    runSkill: (name, command) => runSkill(deps, { area, name, command, signal, mayReachOut }),
     checkDraft: async (text) => (await checkDraft(deps, text)).warnings,
     previewChore: async (id) => runAccount(deps, await previewOf(deps, loadChore(deps, id), signal)),
     previewDraft: (id, text) => previewDraft(deps, id, text, signal),
 
+    draftSkill: (name, files) => draftSkill(deps, area, name, files),
+    draftInstructions: (text) => draftInstructions(deps, area, text),
     draftPolicy: (text) => draftPolicy(deps, { signal, said }, text),
     draftConcern: (id, fields) => draftConcern(deps, { signal, said }, id, { ...fields, area }),
     draftConcernStatus: (id, status) => draftConcernStatus(deps, id, status),
@@ -82,15 +87,8 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
     remember: (page, key, text) => remember(deps, { area, page }, { key, text, author: 'assistant' }),
     addCard: (proposal) => addCard(db, conversation, proposal),
 
-    quoteResult(source, text) {
-      const limit = Math.min(RESULT_LENGTH, Math.floor(windowOf(db) * 0.75));
-      const written = validChores(deps).flatMap(({ params }) => findWrittenSecrets(params));
-      const start = hideValues(
-        text.slice(0, 2 * limit),
-        written.filter(({ length }) => length >= SHORTEST_STRAY),
-      );
-      return asData(source, withoutLookAlikes(withoutSecrets(start, knownKeys(deps))), limit);
-    },
+    quoteResult: (source, text) => quoteResult(deps, source, text),
+    refuseSecrets: (data) => refuseSecrets(deps, data),
     explainError: (error) => explain(deps, error),
   };
 }

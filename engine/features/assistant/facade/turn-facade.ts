@@ -78,7 +78,7 @@ async function askUntilItFits(deps: Deps, turn: Turn, request: Request): Promise
   }
 }
 
-export function buildTurnFacade(deps: Deps, turn: Turn, unattended: boolean): TurnFacade {
+export function buildTurnFacade(deps: Deps, turn: Turn, unattended: boolean, _flow?: object): TurnFacade {
   const { conversation, signal } = turn;
   const { area } = conversationRow(deps, conversation);
   return {

@@ -11,10 +11,10 @@ import type {
 import type { Alert, Level, Watcher } from '../../../common/contract/attention-views.ts';
 import type { AttentionDecision, Concern } from '../../../common/contract/decision-views.ts';
 import type { Colour } from '../../../common/contract/terms.ts';
+import type { McpServer } from '../../../common/contract/tool-views.ts';
 import type { ChoreView, LabelledValue, Run } from '../../../common/contract/views.ts';
 import type { Trigger } from '../../../common/trigger/trigger.ts';
 import type { RunQuery } from '../../../store/run-search.ts';
-import type { FetchedPage } from '../fetch-page.ts';
 import type { Reply } from '../model/ask.ts';
 
 export type { Reply, ToolCall } from '../model/ask.ts';
@@ -49,13 +49,63 @@ export interface PreviewedDraft {
   account: object;
 }
 
+/** What a call came to. With a `proposal`, nothing has been done, and that is the card to show. */
+export interface Outcome {
+  text: string;
+  proposal?: Proposal;
+  /** The id of the page that it has shown. */
+  page?: number;
+}
+
+export type BrowserAction =
+  | { kind: 'open'; url: string; send: boolean }
+  | { kind: 'read'; search: string }
+  | { kind: 'click'; ref: string; send: boolean }
+  | { kind: 'fill'; ref: string; text: string }
+  | { kind: 'allow' };
+
+export interface McpCall {
+  server: string;
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+/** With no `old`, `text` is the whole file. */
+export interface Edit {
+  path: string;
+  old?: string | undefined;
+  text: string;
+}
+
+export interface DraftFile {
+  path: string;
+  text: string;
+}
+
+/** The members behind the tools that the user must set up. The user has let those that reach out do so. */
+export interface OptionalFacade {
+  readonly setUp: Record<'search' | 'browser' | 'changes' | 'pages', boolean> & {
+    servers: Pick<McpServer, 'name' | 'tools'>[];
+  };
+  searchWeb(query: string): Promise<string>;
+  /** It reads only hosts that `fetchPage` may, and sends nothing. */
+  browse(action: BrowserAction): Promise<Outcome>;
+  screenshot(question: string): Promise<Outcome>;
+  /** It calls only a tool that the user has marked. */
+  useServerTool(call: McpCall): Promise<Outcome>;
+  /** These two work on a stage, which is kept for the card. */
+  stageCommand(command: string, folder: string | undefined): Promise<Outcome>;
+  stageEdit(edit: Edit): Promise<Outcome>;
+  showPage(page: Record<'name' | 'title' | 'html', string>): Outcome;
+}
+
 /**
  * What a tool is given, bound to one turn of one conversation.
  *
- * A member may add a card, write memory, record a preview or spend tokens, and may change nothing else. It returns copies, never an
+ * A member may add a card or a page, write memory, record a preview or spend tokens, and may change nothing else. It returns copies, never an
  * object that the engine goes on using. It throws a `Refusal` for a fault that the model can mend.
  */
-export interface ToolFacade {
+export interface ToolFacade extends OptionalFacade {
   readonly home: string;
   readonly memoryPages: { names: readonly MemoryPage[]; meanings: string };
 
@@ -81,11 +131,11 @@ export interface ToolFacade {
   /** The area's other conversations. */
   searchConversations(search: string): ConversationEntry[];
   /** Fetches only from a public host that the user has named or accepted in this conversation. */
-  fetchPage(url: string): Promise<FetchedPage>;
+  fetchPage(url: string): Promise<Outcome>;
 
   /** Runs bash in the read-only cage, with no network and no secrets. */
   runShell(command: string): Promise<string>;
-  /** As `runShell`, in a copy of the skill's folder. */
+  /** As `runShell`, in a copy of the skill's folder. The skill's own programs get what the user has granted it. */
   runSkill(name: string, command: string): Promise<string>;
   /** Returns the warnings of a draft, and refuses one with faults. */
   checkDraft(text: string): Promise<string[]>;
@@ -94,6 +144,8 @@ export interface ToolFacade {
   /** Checks a draft and records its preview. The draft is not saved. */
   previewDraft(id: string, text: string): Promise<PreviewedDraft>;
 
+  draftSkill(name: string, files: DraftFile[]): Proposal;
+  draftInstructions(text: string): Proposal;
   /** These four word a card. The first two have the model sort the labelled events with and without the change. */
   draftPolicy(text: string): Promise<Proposal>;
   draftConcern(
@@ -110,6 +162,8 @@ export interface ToolFacade {
 
   /** Marks a result as data for the model, with keys struck out, and cuts it to fit. */
   quoteResult(source: string, text: string): string;
+  /** Refuses data that holds a secret. */
+  refuseSecrets(data: unknown): Promise<void>;
   explainError(error: unknown): string;
 }
 

@@ -1,11 +1,15 @@
 // An address can carry away whatever the model has read, so a host that the user did not name is asked about first.
 
+import type { Proposal } from '../../../common/contract/assistant-views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { inWorker } from '../../../effects/worker/in-worker.ts';
+import type { Db } from '../../../store/db.ts';
 import type { StoreDeps } from '../../../store/deps.ts';
-import { cardsOf } from '../cards.ts';
+import { isPublic } from '../address-check.ts';
+import { relatedCards } from '../cards.ts';
 import { messageRows } from '../conversations.ts';
-import { type FetchedPage, fetchPage, isPublic } from '../fetch-page.ts';
+import { fetchPage } from '../fetch-page.ts';
+import type { Outcome } from './types.ts';
 
 type Deps = Pick<StoreDeps, 'host' | 'db' | 'clock' | 'log'>;
 
@@ -29,13 +33,25 @@ export function hostsIn(text: string): string[] {
   );
 }
 
-/** A message with something attached was worded by Aromba, around the name of a chore. */
-function allowedHosts({ db }: Deps, conversation: number): string[] {
+/** Whether the user has named or accepted a host. A message with something attached was not typed by them. */
+export function mayVisitIn(db: Db, conversation: number): (host: string) => boolean {
   const typed = messageRows(db, conversation).filter(({ role, attached }) => role === 'user' && attached === '');
-  const accepted = cardsOf(db, conversation).flatMap((card) =>
-    card.kind === 'visit' && card.state === 'accepted' ? card.host : [],
+  const accepted = relatedCards(db, conversation).flatMap((card) =>
+    (card.kind === 'visit' || card.kind === 'send') && card.state === 'accepted'
+      ? [card.host, ...(card.otherHosts ?? [])]
+      : [],
   );
-  return [...typed.flatMap(({ text }) => hostsIn(text)), ...accepted].map(bare);
+  const allowed = new Set([...typed.flatMap(({ text }) => hostsIn(text)), ...accepted].map(bare));
+  return (host) => allowed.has(bare(host));
+}
+
+export function refuseLongAddress(url: string): void {
+  if (url.length > ADDRESS_LENGTH) throw new Refusal(`An address may have at most ${ADDRESS_LENGTH} characters.`);
+}
+
+export function visitCard({ hostname, href }: URL): Proposal {
+  const lines = [href, 'You did not name this site. An address can tell it whatever the assistant has read.'];
+  return { kind: 'visit', host: hostname, title: `Read pages of ${hostname}`, lines };
 }
 
 export async function fetchAllowedPage(
@@ -43,13 +59,13 @@ export async function fetchAllowedPage(
   conversation: number,
   url: string,
   signal: AbortSignal,
-): Promise<FetchedPage> {
-  if (url.length > ADDRESS_LENGTH) throw new Refusal(`An address may have at most ${ADDRESS_LENGTH} characters.`);
-  const allowed = allowedHosts(deps, conversation);
-  return fetchPage(url, {
+): Promise<Outcome> {
+  refuseLongAddress(url);
+  const page = await fetchPage(url, {
     signal,
     mayReach: isPublic,
     readHtml: (html) => inWorker(deps, 'htmlAsText', html),
-    mayVisit: (host) => allowed.includes(bare(host)),
+    mayVisit: mayVisitIn(deps.db, conversation),
   });
+  return 'text' in page ? page : { text: '', proposal: visitCard(page.unasked) };
 }

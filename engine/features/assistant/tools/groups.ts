@@ -2,13 +2,16 @@
 
 import type { ToolFacade } from '../facade/types.ts';
 import { CHANGING_ATTENTION, SEARCHING_DECISIONS } from './attention.ts';
+import { CHANGING_FILES, CHANGING_ITSELF } from './changing.ts';
 import { DRAFTING } from './drafting.ts';
+import { mcpGroups } from './mcp.ts';
 import { PROPOSING } from './proposing.ts';
 import { READING } from './reading.ts';
 import { RECALLING, rememberingTools } from './remembering.ts';
 import { SHELL, SKILLS } from './shell.ts';
+import { SHOWING } from './showing.ts';
 import type { ToolGroup } from './tool.ts';
-import { WEB } from './web.ts';
+import { BROWSER, SEARCH, WEB } from './web.ts';
 
 /** For a turn that nobody asked for. None of these makes a card, stores anything or leaves the machine. */
 export const READ_ONLY: readonly string[] = Object.keys({
@@ -30,13 +33,18 @@ function choreGroups(): ToolGroup[] {
 }
 
 /** Those that are set up. */
-export function listGroups(facade: ToolFacade): ToolGroup[] {
+export function listGroups(facade: Pick<ToolFacade, 'setUp' | 'memoryPages'>): ToolGroup[] {
+  const { search, browser, changes, pages } = facade.setUp;
   return [
     ...choreGroups(),
     { name: 'memory', about: 'recall and remember', tools: { ...RECALLING, ...rememberingTools(facade.memoryPages) } },
     { name: 'attention', about: 'events, policy, concerns', tools: { ...SEARCHING_DECISIONS, ...CHANGING_ATTENTION } },
-    { name: 'skills', about: 'use one', tools: SKILLS },
-    { name: 'web', about: 'pages', tools: WEB },
+    { name: 'skills', about: 'use or write one, instructions', tools: { ...SKILLS, ...CHANGING_ITSELF } },
+    { name: 'web', about: search ? 'search, pages' : 'pages', tools: { ...WEB, ...(search && SEARCH) } },
+    ...(changes ? [{ name: 'files', about: 'change files once', tools: CHANGING_FILES }] : []),
+    ...(browser ? [{ name: 'browser', about: 'click, fill, screenshot', tools: BROWSER }] : []),
+    ...(pages ? [{ name: 'showing', about: 'a result as HTML', tools: SHOWING }] : []),
+    ...mcpGroups(facade),
   ];
 }
 

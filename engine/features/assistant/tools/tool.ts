@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { Proposal } from '../../../common/contract/assistant-views.ts';
-import type { ToolFacade } from '../facade/types.ts';
+import type { Outcome, ToolFacade } from '../facade/types.ts';
 
 /** A tool's one way to get something changed: a card for the user. */
 export class Offer {
@@ -14,6 +14,26 @@ export class Offer {
     this.proposal = proposal;
     this.details = details;
   }
+}
+
+/** A result that comes with a page for the user. */
+export class Shown {
+  readonly page: number;
+  readonly text: string;
+
+  constructor(page: number, text: string) {
+    this.page = page;
+    this.text = text;
+  }
+}
+
+export function resultOf({ text, proposal, page }: Outcome): string | Offer | Shown {
+  if (proposal) return new Offer(proposal, text);
+  return page === undefined ? text : new Shown(page, text);
+}
+
+export function reachingOut(tools: Record<string, Tool>): Record<string, Tool> {
+  return Object.fromEntries(Object.entries(tools).map(([name, each]) => [name, { ...each, reachesOut: true }]));
 }
 
 export interface Tool<Schema extends z.ZodType = z.ZodType> {

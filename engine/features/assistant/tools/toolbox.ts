@@ -5,7 +5,7 @@ import { Refusal } from '../../../common/errors.ts';
 import { joinWords, shorten } from '../../../common/words.ts';
 import type { DeclaredTools, ToolCall, ToolFacade } from '../facade/types.ts';
 import { MORE_TOOLS, Shelf } from './shelf.ts';
-import { Offer, type Tool, type ToolGroup } from './tool.ts';
+import { Offer, Shown, type Tool, type ToolGroup } from './tool.ts';
 
 export class Toolbox {
   readonly #facade: ToolFacade;
@@ -54,11 +54,13 @@ export class Toolbox {
     };
   }
 
-  async #result(call: ToolCall): Promise<Pick<CallView, 'card'> & { lead?: string; text: string }> {
+  async #result(call: ToolCall): Promise<Pick<CallView, 'card' | 'page'> & { lead?: string; text: string }> {
     const read = this.#read(call);
     if ('fault' in read) throw new Refusal(read.fault);
     if (this.#signal.aborted) throw new Refusal('The user stopped the turn before this call.');
+    if (read.tool.reachesOut) await this.#facade.refuseSecrets(read.input);
     const value = await read.tool.use(this.#facade, read.input);
+    if (value instanceof Shown) return { ...value };
     if (!(value instanceof Offer)) return { text: typeof value === 'string' ? value : JSON.stringify(value) };
     const card = this.#facade.addCard(value.proposal);
     return {

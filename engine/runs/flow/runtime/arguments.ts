@@ -5,7 +5,7 @@ import { Refusal } from '../../../common/errors.ts';
 import { DAY, SECOND } from '../../../common/time.ts';
 import { parseDuration } from '../../../common/trigger/duration.ts';
 import type { Task, TaskContext, Text } from '../api.d.ts';
-import { INSTRUCTION_LENGTH, MOST_ATTEMPTS } from '../limits.ts';
+import { INSTRUCTION_LENGTH, MOST_ATTEMPTS, MOST_TOOLS, TOOL_NAME } from '../limits.ts';
 
 /** What the builder returns for a task. Nothing else counts as one, so a parent always comes before its child. */
 export class Handle implements Task {
@@ -45,7 +45,9 @@ const once = z.strictObject({
 });
 
 const attempts = z.int(`must be a whole number from 1 to ${MOST_ATTEMPTS}`).min(1).max(MOST_ATTEMPTS);
-const retried = once.extend({ retry: z.strictObject({ attempts, backoff: duration.default(SECOND) }).optional() });
+const retry = z.strictObject({ attempts, backoff: duration.default(SECOND) }).optional();
+const retried = once.extend({ retry });
+const tools = z.array(z.string().regex(TOOL_NAME, 'must be names of tools'), 'must be a list of names').max(MOST_TOOLS);
 
 export type RetryOptions = z.output<typeof retried>;
 
@@ -67,10 +69,19 @@ export const ARGUMENTS = {
     work: z.custom<(context: TaskContext) => unknown>(isFunction, 'must be a function'),
     options: retried,
   }),
-  prompt: z.object({ instruction: filled.max(INSTRUCTION_LENGTH), options: once }),
-  notify: z.object({ notification: z.strictObject({ title: text, body: text.default('') }), options: once }),
+  prompt: z.object({
+    instruction: filled.max(INSTRUCTION_LENGTH),
+    options: once.extend({ area: filled.max(80).optional(), tools: tools.optional() }),
+  }),
+  notify: z.object({
+    notification: z.strictObject({ title: text, body: text.default('') }),
+    options: once.extend({ weigh: z.boolean().optional() }),
+  }),
   flow: z.object({
-    options: z.strictObject({ parallel: z.int('must be a whole number from 1 to 16').min(1).max(16).default(4) }),
+    options: z.strictObject({
+      parallel: z.int('must be a whole number from 1 to 16').min(1).max(16).default(4),
+      retry,
+    }),
   }),
 };
 

@@ -9,20 +9,25 @@ import { Stopwatch } from '../../../platform/process/stopwatch.ts';
 import type { Upstream } from '../api.d.ts';
 import { ERROR_LENGTH, GRACE, OUTPUT_BYTES } from '../limits.ts';
 import type { Runnable, Turn } from './graph.ts';
+import { lineOf } from './load.ts';
 
 const TICK = 250;
 
 export interface Attempted extends Pick<Upstream, 'outcome' | 'output' | 'error'> {
   shown: string;
+  /** Another attempt would end the same way. */
+  isFinal?: boolean;
 }
 
 export class Failure extends Refusal {
   /** What the task had put out before it failed. */
   readonly output: string;
+  readonly isFinal: boolean;
 
-  constructor(message: string, output: string) {
+  constructor(message: string, output: string, isFinal = false) {
     super(message);
     this.output = output;
+    this.isFinal = isFinal;
   }
 }
 
@@ -58,8 +63,11 @@ async function outcomeOf(task: Runnable, turn: Turn): Promise<Omit<Attempted, 's
     return { outcome: 'done', output, error: '' };
   } catch (error) {
     if (!(error instanceof Refusal || turn.signal.aborted)) turn.show(Buffer.from(traceOf(error)));
-    const output = error instanceof Failure ? error.output : '';
-    return { outcome: 'failed', output, error: causeIn(error) };
+    if (error instanceof Failure)
+      return { outcome: 'failed', output: error.output, error: causeIn(error), isFinal: error.isFinal };
+    const line = error instanceof Refusal ? undefined : lineOf(error, task.file);
+    const place = line ? ` (line ${line})` : '';
+    return { outcome: 'failed', output: '', error: shorten(causeIn(error), ERROR_LENGTH - place.length) + place };
   }
 }
 

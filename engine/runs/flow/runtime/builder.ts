@@ -1,6 +1,6 @@
 // The `f` that a flow declares its tasks with.
 
-import type { TaskKind } from '../../../common/contract/flow-views.ts';
+import type { TaskKind, TaskShape } from '../../../common/contract/flow-views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { shorten } from '../../../common/words.ts';
 import type { Builder, Flow, Task, Text } from '../api.d.ts';
@@ -23,7 +23,7 @@ interface Declared {
   kind: TaskKind;
   name: string;
   about: Text;
-  options: RetryOptions;
+  options: RetryOptions & Pick<TaskShape, 'area' | 'tools' | 'weigh'>;
   /** Any task among these is a parent. */
   texts?: (Text | undefined)[];
 }
@@ -95,14 +95,15 @@ function refuseName(name: unknown, tasks: Runnable[]): void {
 }
 
 export async function buildGraph(flow: Flow, setting: Setting): Promise<{ tasks: Runnable[]; parallel: number }> {
-  const { parallel } = read(ARGUMENTS.flow, { options: flow.options ?? {} }, 'flow()').options;
+  const { parallel, retry: usualRetry } = read(ARGUMENTS.flow, { options: flow.options ?? {} }, 'flow()').options;
   const tasks: Runnable[] = [];
   let isBuilt = false;
   const add: Add = ({ kind, name, about, options, texts = [] }, work) => {
     if (isBuilt) throw new Refusal('a task cannot be added once the flow is running');
     if (tasks.length === MOST_TASKS) throw new Refusal(`a flow may have at most ${MOST_TASKS} tasks`);
     refuseName(name, tasks);
-    const { always, optional, timeout = null, retry } = options;
+    const { always, optional, timeout = null, area, tools, weigh } = options;
+    const retry = options.retry ?? (kind === 'shell' || kind === 'http' ? usualRetry : undefined);
     const parents = [...options.after, ...texts.filter((text) => text instanceof Handle)];
     const shape = {
       name,
@@ -110,13 +111,16 @@ export async function buildGraph(flow: Flow, setting: Setting): Promise<{ tasks:
       always,
       optional,
       timeout,
+      area,
+      tools,
+      weigh,
       mostAttempts: retry?.attempts ?? 1,
       backoff: retry?.backoff ?? 0,
       about: typeof about === 'string' ? shorten(about.trim(), 2000) : '',
       line: lineOf(new Error(), setting.file) ?? 1,
       after: [...new Set(parents.map((parent) => parent.name))],
     };
-    tasks.push({ shape, work });
+    tasks.push({ shape, work, file: setting.file });
     return new Handle(name);
   };
   await flow.build(builder(add, setting));

@@ -18,6 +18,8 @@ export interface Turn {
 
 export interface Runnable {
   shape: TaskShape;
+  /** The flow's file. */
+  file: string;
   /** Returns the output to hand on. */
   work(turn: Turn): Promise<string>;
 }
@@ -65,7 +67,8 @@ async function runTask(
     tell('running');
     const onOutput = (output: string): void => control.tell({ say: 'output', name, output });
     last = await attemptOnce(task, { upstream, attempt: attempts, signal, onOutput });
-    if (last.outcome === 'done' || last.outcome === 'cancelled' || attempts === mostAttempts) return end(last);
+    if (last.outcome === 'done' || last.outcome === 'cancelled' || last.isFinal || attempts === mostAttempts)
+      return end(last);
     tell('retrying', last);
     return undefined;
   };

@@ -6,6 +6,8 @@ import { OUTPUT_BYTES } from '../limits.ts';
 import { Failure, tooLarge } from './attempt.ts';
 import type { Turn } from './graph.ts';
 
+const BODY_START = 200;
+
 interface Wanted {
   url: string;
   method: string | undefined;
@@ -15,7 +17,7 @@ interface Wanted {
 
 async function bodyOf(response: Response): Promise<string> {
   const { bytes, isCut } = await readBody(response.body, OUTPUT_BYTES);
-  if (isCut) throw tooLarge();
+  if (isCut && response.ok) throw tooLarge();
   return decodeBody(bytes, response.headers.get('content-type'));
 }
 
@@ -38,6 +40,23 @@ function prepared(address: URL, { method, headers, body }: Wanted): Request {
   });
 }
 
+/** It ends between two words, since only a whole secret is struck out. */
+function startOf(body: string): string {
+  const text = body.trim();
+  const start = text.length > BODY_START ? `${text.slice(0, BODY_START + 1).replace(/[^\s",<>]*$/, '')}…` : text;
+  return start.replace(/\s+/g, ' ');
+}
+
+function failureOf({ host }: URL, { status, statusText }: Response, body: string): Failure {
+  const start = startOf(body);
+  const isFinal = status >= 400 && status < 500 && status !== 408 && status !== 429;
+  return new Failure(
+    `${host} answered ${`${status} ${statusText}`.trim()}${start ? `: ${start}` : '.'}`,
+    body,
+    isFinal,
+  );
+}
+
 export async function request(wanted: Wanted, { signal }: Turn): Promise<string> {
   const { url } = wanted;
   const address = URL.parse(url);
@@ -49,7 +68,7 @@ export async function request(wanted: Wanted, { signal }: Turn): Promise<string>
     const response = await fetch(ready, { signal });
     const text = await bodyOf(response);
     if (response.ok) return text;
-    throw new Failure(`${address.host} answered ${`${response.status} ${response.statusText}`.trim()}.`, text);
+    throw failureOf(address, response, text);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(`${address.host} gave no answer: ${networkCause(error)}.`, { cause: error });

@@ -1,6 +1,7 @@
 // What Keep, Accept and Decline do in Discord.
 
 import type { CardView } from '../../../../common/contract/assistant-views.ts';
+import { continuesTurn } from '../../../../common/contract/assistant-views.ts';
 import { StalePress } from '../../../../inbox/remote/answers.ts';
 import { explain } from '../../../../store/explain-error.ts';
 import { acceptCard, declineCard, findDraft } from '../../../assistant/accept.ts';
@@ -10,11 +11,11 @@ import type { Bot, Speaker } from './bot.ts';
 import { markOf, showCard, wasShown } from './cards.ts';
 import { conversationOf, followTurn } from './chat.ts';
 
-async function accept(bot: Bot, { user, channel }: Speaker, { id, conversation, kind }: CardView): Promise<string> {
+async function accept(bot: Bot, { user, channel }: Speaker, card: CardView): Promise<string> {
+  const { id, conversation } = card;
   const { deps } = bot;
   const { said } = await acceptCard(deps, id, { kind: 'remote', channel: bot.name, user: user.id });
-  // The assistant goes on once it may read the site.
-  if (kind === 'visit')
+  if (continuesTurn(card))
     followTurn(bot, channel, { conversation, after: lastMessage(deps.db, conversation) }).catch((error) =>
       deps.log(`Discord could not be answered: ${explain(deps, error)}`),
     );

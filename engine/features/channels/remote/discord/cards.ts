@@ -30,11 +30,17 @@ function previewLines({ lines, warnings, changes, moreChanges }: DraftPreview): 
 
 export async function showCard(bot: Bot, channel: string, card: CardView): Promise<void> {
   const script = card.kind === 'draft' ? card.text : (card.difference?.join('\n') ?? '');
-  const words = [...card.lines, ...(card.kind === 'draft' ? previewLines(card.preview) : [])].join('\n');
+  const words = [
+    ...(card.cautions ?? []),
+    ...card.lines,
+    ...(card.kind === 'draft' ? previewLines(card.preview) : []),
+  ].join('\n');
   const head = `**${plainText(bot, printable(card.title))}**`;
   const parts = [...codeBlocks(script), ...splitMessage(`${head}\n${escapeMarkdown(words)}`)];
   const isWhole =
-    parts.length <= MOST_MESSAGES && [script, words, card.title].every((text) => forOutside(bot.deps, text) === text);
+    !card.isPartial &&
+    parts.length <= MOST_MESSAGES &&
+    [script, words, card.title].every((text) => forOutside(bot.deps, text) === text);
   if (!isWhole) {
     await bot.rest.send(channel, { content: `${fitMessage(head, TOO_LONG.length + 1)}\n${TOO_LONG}` });
     return;

@@ -37,12 +37,23 @@ export function pair(bot: Bot, { user, channel, isDirect }: Speaker, code = ''):
   return 'Paired. Aromba sends its messages here, and obeys only you. Try /status.';
 }
 
-function statusInWords({ state, troubles, approvals, alerts, asks, notices, running, lastRun }: Status): string {
+function statusInWords({
+  state,
+  troubles,
+  approvals,
+  alerts,
+  asks,
+  cards = [],
+  notices,
+  running,
+  lastRun,
+}: Status): string {
   return [
     `${STATE_WORDS[state]}.`,
     ...(approvals > 0 ? [`Waiting for you: ${count(approvals, 'approval')}.`] : []),
     ...troubles.map(({ chore, sentence }) => (chore ? `${chore.name}: ${sentence}` : sentence)),
     ...alerts.map(({ name, text }) => `${name}: ${text.replaceAll('\n', ' ')}`),
+    ...cards.map(({ title }) => `Waits for you: ${title}`),
     ...asks.map(({ origin, text }) => `${origin} asks: ${shorten(text, 200)}`),
     ...notices.map(noticeLine),
     ...running.map(({ name }) => `Running: ${name}`),

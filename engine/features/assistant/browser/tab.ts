@@ -1,0 +1,174 @@
+// One conversation's browser. Its profile is new and empty, and goes when it closes.
+
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Browser, chromium, type Page, type Request, type Route } from 'playwright-core';
+import { messageOf, Refusal } from '../../../common/errors.ts';
+import { SECOND } from '../../../common/time.ts';
+import { shorten } from '../../../common/words.ts';
+import { removeTree } from '../../../platform/files/remove.ts';
+import { runsFolder } from '../../../platform/host/folders.ts';
+import type { Host } from '../../../platform/host/host.ts';
+import type { MayReach } from '../address-check.ts';
+import type { BrowserProxy } from './proxy.ts';
+import { startProxy } from './proxy.ts';
+
+const ACTION_TIME = 15 * SECOND;
+const SETTLING_TIME = 3 * SECOND;
+const MOST_NOTED = 20;
+
+const ARGUMENTS = [
+  '--disable-quic',
+  // Nothing but the proxy may look a name up, or send a packet.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+];
+
+/** What the guards have kept back since the last action began. */
+export interface KeptBack {
+  /** A page that the browser was to go to, on a host that may not be visited. */
+  page: URL | undefined;
+  /** Such hosts, from which the page wanted parts. */
+  hosts: Set<string>;
+  /** The hosts to which the page tried to send something. */
+  sends: Set<string>;
+  /** By host, why it was not reached. */
+  failures: Map<string, unknown>;
+}
+
+const nothingKept = (): KeptBack => ({ page: undefined, hosts: new Set(), sends: new Set(), failures: new Map() });
+
+export class Tab {
+  /** By a field's ref, what has been put into it on this page. */
+  readonly typed = new Map<string, string>();
+  keptBack: KeptBack = nothingKept();
+  /** It changes with each action, so that a card is good only for the page as it was. */
+  stamp = '';
+  #mayVisit: (host: string) => boolean = () => false;
+  /** Set while an action that the user has accepted is under way. */
+  #maySendTo: readonly string[] = [];
+  #page: Page | undefined;
+  #browser: Browser | undefined;
+  #proxy: BrowserProxy | undefined;
+  #folder: string | undefined;
+
+  static async open(host: Host, program: string, mayReach: MayReach): Promise<Tab> {
+    const tab = new Tab();
+    try {
+      await tab.#start(host, program, mayReach);
+      return tab;
+    } catch (error) {
+      await tab.close();
+      throw new Refusal(`${program} did not start: ${shorten(messageOf(error), 600)}`, { cause: error });
+    }
+  }
+
+  async #start(host: Host, program: string, mayReach: MayReach): Promise<void> {
+    this.#proxy = await startProxy({
+      mayReach,
+      mayVisit: (name) => this.#mayVisit(name),
+      onFailure: (name, error) => void this.keptBack.failures.set(name, error),
+    });
+    mkdirSync(runsFolder(host.folders), { recursive: true, mode: 0o700 });
+    this.#folder = mkdtempSync(join(runsFolder(host.folders), 'browser-'));
+    this.#browser = await chromium.launch({
+      executablePath: program,
+      args: ARGUMENTS,
+      proxy: { server: this.#proxy.url, bypass: '<-loopback>' },
+      env: { HOME: this.#folder, PATH: host.path.folders.join(':'), LANG: host.env.LANG ?? 'C.UTF-8' },
+      // Chromium has no sandbox for root.
+      chromiumSandbox: process.getuid?.() !== 0,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: 2 * ACTION_TIME,
+    });
+    const context = await this.#browser.newContext({
+      acceptDownloads: false,
+      serviceWorkers: 'block',
+      viewport: { width: 1200, height: 800 },
+    });
+    context.setDefaultTimeout(ACTION_TIME);
+    await context.route(/./, (route) => this.#judge(route));
+    await context.routeWebSocket(/./, (socket) => socket.close());
+    context.on('request', (request) => this.#note(request));
+    context.on('page', (page) => this.#follow(page));
+    await context.newPage();
+  }
+
+  /** A page that another one opens takes its place. */
+  #follow(page: Page): void {
+    const opener = this.#page;
+    this.#page = page;
+    page.on('domcontentloaded', () => page === this.#page && this.typed.clear());
+    // It may have closed itself already.
+    void Promise.allSettled([opener?.close()]);
+  }
+
+  /** This also hears of redirects, which only the proxy can stop. */
+  #note(request: Request): void {
+    const address = new URL(request.url());
+    if (!/^https?:$/.test(address.protocol) || this.#mayVisit(address.hostname)) return;
+    if (isWholePage(request)) this.keptBack.page = address;
+    else if (this.keptBack.hosts.size < MOST_NOTED) this.keptBack.hosts.add(address.hostname);
+  }
+
+  async #judge(route: Route): Promise<void> {
+    const request = route.request();
+    const { hostname } = new URL(request.url());
+    // A form that is sent by GET goes to another page, with its fields in the address.
+    const isSending =
+      !['GET', 'HEAD'].includes(request.method()) || (request.isNavigationRequest() && this.typed.size > 0);
+    const isHeld = isSending && !this.#maySendTo.includes(hostname);
+    if (isHeld && this.keptBack.sends.size < MOST_NOTED) this.keptBack.sends.add(hostname);
+    // Either fails only if the page has gone meanwhile. A page that is aborted leaves the one before it in place.
+    await Promise.allSettled([isHeld || !this.#mayVisit(hostname) ? route.abort('aborted') : route.continue()]);
+  }
+
+  get page(): Page {
+    if (this.#page && !this.#page.isClosed()) return this.#page;
+    throw new Refusal('The page has closed.');
+  }
+
+  get isAlive(): boolean {
+    return this.#browser?.isConnected() === true && this.#page?.isClosed() === false;
+  }
+
+  /** Does something that may change the page, and waits a moment for that to settle. */
+  async act(
+    { mayVisit, maySendTo = [] }: { mayVisit(host: string): boolean; maySendTo?: readonly string[] },
+    action: (page: Page) => Promise<unknown>,
+  ): Promise<void> {
+    this.keptBack = nothingKept();
+    this.stamp = randomUUID();
+    this.#mayVisit = mayVisit;
+    this.#maySendTo = maySendTo;
+    try {
+      await action(this.page);
+      await sleep(SETTLING_TIME / 10);
+      // A page that never falls quiet is read as it stands.
+      await Promise.allSettled([this.page.waitForLoadState('networkidle', { timeout: SETTLING_TIME })]);
+    } finally {
+      this.#maySendTo = [];
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#proxy?.close();
+    await this.#browser?.close();
+    if (this.#folder) removeTree(this.#folder);
+  }
+}
+
+function isWholePage(request: Request): boolean {
+  if (!request.isNavigationRequest()) return false;
+  try {
+    return request.frame().parentFrame() === null;
+  } catch {
+    // The first request of a new window is made before its frame exists.
+    return true;
+  }
+}

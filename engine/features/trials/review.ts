@@ -1,0 +1,89 @@
+// What the user reads of changes that wait on a stage.
+
+import type { Review, Seen } from '../../common/contract/rehearsal-views.ts';
+import { NOT_SHOWN } from '../../common/contract/rehearsal-views.ts';
+import { count, joinWords, size, tilde } from '../../common/words.ts';
+import { within } from '../../platform/files/paths.ts';
+import { sensitivePaths } from '../../platform/host/sensitive.ts';
+import type { RunDeps } from '../../runs/deps.ts';
+import { listSeen } from '../../runs/stage/seen.ts';
+
+type Deps = Pick<RunDeps, 'host' | 'db' | 'active'>;
+
+const MOST_NAMED = 300;
+const MOST_LINES = 10_000;
+const MOST_CAUTIONS = 10;
+
+const VERBS = { delete: 'Delete', quarantine: 'Delete', move: 'Move', create: 'Create', modify: 'Change' };
+
+/** What git, an editor or a coding agent runs by itself, outside any cage. A Mac's drive takes no note of letter case. */
+const RUN_BY_OTHERS: [pattern: RegExp, what: string][] = [
+  [
+    /\/(\.git\/(.+\/)?hooks|\.githooks|\.husky)(\/|$)|\/(\.pre-commit-config\.yaml|\.?lefthook\.yml)$/i,
+    'a git hook, which git runs by itself',
+  ],
+  [
+    /\/(\.git\/(.+\/)?(config(\.worktree)?|commondir|info\/attributes)|\.git|\.gitconfig|\.gitattributes|\.gitmodules)$/i,
+    "git's configuration, which can make git run commands",
+  ],
+  [
+    /\/(\.(claude|codex|gemini|opencode|cursor)(\/|$)|\.mcp\.json$|opencode\.jsonc?$|\.vscode\/(tasks|settings)\.json$|\.envrc$)/i,
+    'a setting of an agent, an editor or a shell, which can make that run commands',
+  ],
+];
+
+function allSeen(deps: Deps, id: number): Seen[] {
+  return listSeen(deps, { id, after: 0, limit: -1 });
+}
+
+function cautionsOf({ host }: Deps, changes: Seen[]): string[] {
+  const sensitive = sensitivePaths(host);
+  const found = changes.flatMap(({ op, path, target }) => {
+    const places = op === 'delete' || op === 'quarantine' ? [] : [target ?? path];
+    return places.flatMap((place) => {
+      const what =
+        RUN_BY_OTHERS.find(([pattern]) => pattern.test(place))?.[1] ??
+        (sensitive.startup.some((each) => within(place, each)) ? 'something that starts when you log in' : undefined) ??
+        (sensitive.programs.some((each) => within(place, each)) ? 'where your programs are found' : undefined);
+      return what ? { what, place: tilde(place, host.home) } : [];
+    });
+  });
+  return [...Map.groupBy(found, ({ what }) => what)].map(([what, same]) => {
+    const names = same.slice(0, MOST_CAUTIONS).map(({ place }) => place);
+    const more = same.length > names.length ? [`${same.length - names.length} more`] : [];
+    return `It changes ${what}: ${joinWords([...names, ...more])}.`;
+  });
+}
+
+function inWords({ op, path, target, kind, bytes, files, note }: Seen, home: string): string {
+  const amount = kind === 'folder' && files > 0 ? `${count(files, 'file')}, ${size(bytes)}` : undefined;
+  const remark = [amount, note !== 'overwritten' && note !== 'added to' && note].filter(Boolean).join('; ');
+  const name = `${tilde(path, home)}${kind === 'folder' ? '/' : ''}${target ? ` to ${tilde(target, home)}` : ''}`;
+  return `${VERBS[op]} ${name}${remark && ` (${remark})`}`;
+}
+
+/** Its content is new, and is no text that could be compared. */
+const isUnread = ({ op, kind, bytes, diff, note }: Seen): boolean =>
+  kind === 'file' && diff === null && (op === 'create' ? bytes > 0 : note === 'overwritten' || note === 'added to');
+
+/** `preview` is the run whose rehearsal has the changes. */
+export function reviewOf(deps: Deps, preview: number): Review {
+  const { home } = deps.host;
+  const all = allSeen(deps, preview);
+  const named = all.slice(0, MOST_NAMED);
+  const lines = named.flatMap((change) => {
+    const shown = isUnread(change) ? [`${NOT_SHOWN}it is too large, or is no text`] : change.diff;
+    return shown ? [`@${tilde(change.path, home)}`, ...shown] : [];
+  });
+  const difference =
+    lines.length > MOST_LINES
+      ? [...lines.slice(0, MOST_LINES), NOT_SHOWN + count(lines.length - MOST_LINES, 'more line')]
+      : lines;
+  const more = all.length > named.length ? [`And ${count(all.length - named.length, 'more change')}.`] : [];
+  return {
+    changes: [...named.map((change) => inWords(change, home)), ...more],
+    cautions: cautionsOf(deps, all),
+    difference,
+    isWhole: more.length === 0 && !difference.some((line) => line.startsWith(NOT_SHOWN)),
+  };
+}
