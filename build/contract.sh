@@ -31,6 +31,8 @@ ensure peer_ready fetch_peer dart 'dart-sdk>=3'
 ensure peer_ready fetch_peer ntfy 'ntfy>=2.16'
 ensure peer_ready fetch_peer restic 'restic>=0.18'
 ensure peer_ready fetch_peer rclone 'rclone>=1.68'
+ensure peer_ready fetch_peer llama-cpp 'llama.cpp=*=cpu*'
+ensure peer_ready fetch_peer ollama 'ollama=*=cpu*'
 for tool in uv bun deno pnpm conda dotnet-sdk; do ensure peer_ready fetch_peer "$tool" "$tool"; done
 
 AROMBA_PEERS=$tools/peers exec bash "$root/build/test.sh" --mode contract "$@"

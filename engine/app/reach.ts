@@ -16,7 +16,8 @@ export type Reached = ({ where: 'here' } & Engine) | ({ where: 'elsewhere' } & C
 
 async function adaptToAge(connection: Connection): Promise<Send> {
   if (connection.build && !isOlder(connection)) return connection.send;
-  const asking = (await import('./restart/before-question.ts')).supplyQuestion(connection.send);
+  const warning = (await import('./restart/before-tool-test.ts')).supplyWarnings(connection.send);
+  const asking = (await import('./restart/before-question.ts')).supplyQuestion(warning);
   const send = (await import('./restart/before-inbox.ts')).supplyInbox(asking);
   return connection.build ? send : (await import('./restart/first-release.ts')).toFirstRelease(send);
 }

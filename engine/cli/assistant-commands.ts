@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { PICTURE_BYTES } from '../common/chat-limits.ts';
+import { WINDOW_SOURCES } from '../common/contract/assistant-views.ts';
 import { causeOf, messageOf, Refusal } from '../common/errors.ts';
 import { size } from '../common/words.ts';
 import { readStart } from '../platform/files/text.ts';
@@ -88,6 +89,19 @@ async function chat(
   }
 }
 
+async function testConnection(session: Session): Promise<void> {
+  const { models, listed } = await session.call('assistant.models', {}).then(
+    (names) => ({ models: names, listed: `The server's models: ${names.join(', ') || 'none'}.` }),
+    (error) => ({ models: null, listed: `The server's models could not be listed. ${messageOf(error)}` }),
+  );
+  const { lines, warnings } = await session.call('assistant.test', {}).catch((error) => {
+    // The list helps most when the model's name is wrong or missing.
+    if (models) session.tell([listed]);
+    throw error;
+  });
+  session.print({ ok: true, lines, warnings, models }, [...lines, ...warnings, listed]);
+}
+
 export function addAssistantCommands(program: Command, session: Session): void {
   program
     .command('chat [message...]')
@@ -127,10 +141,14 @@ export function addAssistantCommands(program: Command, session: Session): void {
     .description('show the model, what it is sent, and the tokens used today')
     .action(async () => {
       const status = await session.call('assistant.status', {});
-      const { model, server, key, use, sent } = status;
+      const { model, server, key, use, sent, window, waits = [] } = status;
       const [tokens, budget] = [use.tokens, use.budget].map((each) => each.toLocaleString('en'));
       const on = [
         `The model is ${model} at ${server?.host}. ${KEY_WORDS[key]}`,
+        ...(window
+          ? [`Its context window is ${window.tokens.toLocaleString('en')} tokens, ${WINDOW_SOURCES[window.from]}.`]
+          : []),
+        ...waits,
         `Used today: ${tokens} of ${budget} tokens.`,
       ];
       const off = [
@@ -140,11 +158,8 @@ export function addAssistantCommands(program: Command, session: Session): void {
     });
   group
     .command('test')
-    .description('test the connection to the model')
-    .action(async () => {
-      const lines = await session.call('assistant.test', {});
-      session.print({ ok: true, lines }, lines);
-    });
+    .description("test the connection with a tool call, and list the server's models")
+    .action(() => testConnection(session));
   group
     .command('key')
     .description("store the server's key, which is read from stdin")

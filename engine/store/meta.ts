@@ -1,4 +1,4 @@
-import type { AreaSettings } from '../common/contract/assistant-views.ts';
+import type { AreaSettings, ContextWindow } from '../common/contract/assistant-views.ts';
 import type { Db } from './db.ts';
 import type { SelfTestResult } from './self-test-result.ts';
 
@@ -27,6 +27,8 @@ interface Meta {
   quietHours: { from: number; to: number } | null;
   /** The `assistant.` settings, by the rest of their keys. */
   assistant: Record<string, string>;
+  /** By server and model, the context window that was last found. */
+  modelWindows: Record<string, ContextWindow>;
   /** By area, what the user has set for it. */
   areas: Record<string, AreaSettings>;
   /** When memory was last due to be consolidated, and the newest version that a consolidation has seen. */

@@ -1,55 +1,13 @@
-// A model server on loopback that follows a script, in the streaming formats of OpenAI and of Anthropic.
+// A model server on loopback that follows a script, in the streaming format that a request's path asks for.
 
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readAll } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-
-const pieces = (text) => text.match(/.{1,7}/gsu) ?? [];
-const inputOf = (call) => call.raw ?? JSON.stringify(call.input ?? {});
-
-function* openAi({ text = '', calls = [], tokens, finish }) {
-  const chunk = (delta, finish_reason = null) => ({ choices: [{ index: 0, delta, finish_reason }] });
-  const event = (rest) =>
-    `data: ${JSON.stringify({ id: 'c1', object: 'chat.completion.chunk', created: 1, model: 'm', ...rest })}\n\n`;
-  yield event(chunk({ role: 'assistant', content: '' }));
-  for (const content of pieces(text)) yield event(chunk({ content }));
-  for (const [index, call] of calls.entries()) {
-    yield event(
-      chunk({ tool_calls: [{ index, id: call.id, type: 'function', function: { name: call.name, arguments: '' } }] }),
-    );
-    for (const part of pieces(inputOf(call)))
-      yield event(chunk({ tool_calls: [{ index, function: { arguments: part } }] }));
-  }
-  const usage = { prompt_tokens: tokens, completion_tokens: 10, total_tokens: tokens + 10 };
-  yield `${event(chunk({}, finish ?? (calls.length > 0 ? 'tool_calls' : 'stop')))}${event({ choices: [], usage })}data: [DONE]\n\n`;
-}
-
-function* anthropic({ text = '', calls = [], tokens, finish }) {
-  const event = (type, rest) => `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
-  const usage = { input_tokens: tokens, output_tokens: 1 };
-  yield event('message_start', {
-    message: { id: 'msg_1', type: 'message', role: 'assistant', model: 'm', content: [], usage },
-  });
-  const blocks = [
-    ...(text ? [[{ type: 'text', text: '' }, pieces(text).map((part) => ({ type: 'text_delta', text: part }))]] : []),
-    ...calls.map((call) => [
-      { type: 'tool_use', id: call.id, name: call.name, input: {} },
-      pieces(inputOf(call)).map((part) => ({ type: 'input_json_delta', partial_json: part })),
-    ]),
-  ];
-  for (const [index, [content_block, deltas]] of blocks.entries()) {
-    yield event('content_block_start', { index, content_block });
-    for (const delta of deltas) yield event('content_block_delta', { index, delta });
-    yield event('content_block_stop', { index });
-  }
-  const stop_reason = finish === 'length' ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn';
-  yield event('message_delta', { delta: { stop_reason, stop_sequence: null }, usage: { output_tokens: 10 } }) +
-    event('message_stop', {});
-}
+import { eventsFor } from './model-formats.ts';
 
 /** What both providers refuse: a tool call with no result, or a result with no call. */
-function unpaired({ messages }) {
+function unpaired({ messages = [] }) {
   const parts = messages.flatMap((message) => (Array.isArray(message.content) ? message.content : []));
   const calls = [
     ...messages.flatMap((each) => each.tool_calls ?? []),
@@ -68,25 +26,43 @@ function unpaired({ messages }) {
 
 /**
  * Each request takes the next of `steps`, or else `otherwise`. A step is a text, a function of the request that gives a
- * step, or `{text, calls: [{name, input | raw}], tokens, finish}`. Its faults are `{status, message, headers}`,
+ * step, or `{text, calls: [{name, input | raw}], thought, tokens, finish}`. Its faults are `{status, message, error, headers}`,
  * `{stall: true}` and `{drop: true}`, the last two just before the answer's end. `{body, type, code}` is sent as it is.
+ *
+ * Any request but one for an answer is listed in `looks`, and gets the JSON that the function for its path in `pages`
+ * returns. `rules` are a provider's, from `provider-rules.ts`.
  */
 export async function scriptedServer(steps) {
-  const model = { steps, requests: [], otherwise: { status: 500, message: 'The script has no more steps' } };
+  const model = {
+    steps,
+    requests: [],
+    otherwise: { status: 500, message: 'The script has no more steps' },
+    looks: [],
+    pages: { '/v1/models': () => ({ data: [{ id: 'scripted' }] }) },
+    rules: undefined,
+  };
   let ids = 0;
   const server = createServer(async (incoming, response) => {
     const raw = await readAll(incoming);
+    const [path] = incoming.url.split('?');
+    if (incoming.method === 'GET' || path.startsWith('/api/')) {
+      const look = { path, headers: incoming.headers, body: raw && JSON.parse(raw) };
+      model.looks.push(look);
+      const { status = 200, ...page } = model.pages[path]?.(look) ?? { status: 404 };
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(page));
+      return;
+    }
     const request = { path: incoming.url, headers: incoming.headers, raw, body: JSON.parse(raw), closed: false };
     model.requests.push(request);
     response.on('close', () => Object.assign(request, { closed: true }));
-    const next = unpaired(request.body)
-      ? { status: 400, message: 'A tool call lacks its result' }
-      : (steps.shift() ?? model.otherwise);
+    request.broken = unpaired(request.body) ? 'A tool call lacks its result' : model.rules?.check(request);
+    const next = request.broken ? { status: 400, message: request.broken } : (steps.shift() ?? model.otherwise);
     const given = typeof next === 'function' ? await next(request) : next;
     const step = { tokens: Math.ceil(raw.length / 4), ...(typeof given === 'string' ? { text: given } : given) };
     if (step.status) {
       response.writeHead(step.status, { 'content-type': 'application/json', ...step.headers });
-      response.end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: step.message ?? 'Refused' } }));
+      const error = { type: 'api_error', message: step.message ?? 'Refused', ...step.error };
+      response.end(JSON.stringify({ type: 'error', error }));
       return;
     }
     if (step.body !== undefined) {
@@ -94,7 +70,8 @@ export async function scriptedServer(steps) {
       return;
     }
     const calls = step.calls?.map((call) => ({ id: `call_${++ids}`, ...call }));
-    const events = [...(request.path.endsWith('/messages') ? anthropic : openAi)({ ...step, calls })];
+    const seal = model.rules?.sign(request, { ...step, calls }) ?? 'unchecked';
+    const events = eventsFor(request.path, { ...step, calls, seal });
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of step.stall || step.drop ? events.slice(0, -1) : events) response.write(event);
     if (!step.stall) response.end();

@@ -9,8 +9,9 @@ import { send } from '../../features/assistant/chat.ts';
 import { findConversations, forgetConversation, showConversation } from '../../features/assistant/conversations.ts';
 import { explainAlert, explainRun } from '../../features/assistant/explain.ts';
 import { listVersions, savePage } from '../../features/assistant/memory/memory.ts';
+import { testModels } from '../../features/assistant/model/connection-test.ts';
 import { storeKey } from '../../features/assistant/model/key.ts';
-import { assistantStatus, testModels } from '../../features/assistant/model/status.ts';
+import { assistantStatus } from '../../features/assistant/model/status.ts';
 import { PAGE_BYTES, readPage } from '../../features/assistant/pages.ts';
 import { pictureAddress } from '../../features/assistant/pictures.ts';
 import { listSkills } from '../../features/assistant/skills.ts';
@@ -23,8 +24,12 @@ const long = z.string().max(PAGE_BYTES);
 
 export const assistantCalls = {
   'assistant.status': call({}, assistantStatus),
-  /** Returns a sentence for each model that answered, or refuses with the cause. */
+  /** Says how each model that is set answered, or refuses with the cause. */
   'assistant.test': call({}, testModels),
+  /** Asks the server for the names of its models. */
+  'assistant.models': call({}, async (deps) =>
+    (await import('../../features/assistant/model/list.ts')).listModels(deps),
+  ),
   /** Stores the key for the server that is set. Null forgets it. No call gives it back. */
   'assistant.key': call({ key: text.nullable() }, (deps, input) => storeKey(deps, input.key)),
 

@@ -13,15 +13,36 @@ export interface Use {
   parts: { purpose: Purpose; tokens: number }[];
 }
 
+export type ModelApi = 'chat-completions' | 'openai-responses' | 'anthropic' | 'gemini' | 'deepseek';
+
+/** Where the size of a context window comes from, in words that follow it. */
+export const WINDOW_SOURCES = { setting: 'as you set it', server: 'says the server', default: 'by assumption' };
+
+export interface ContextWindow {
+  tokens: number;
+  from: keyof typeof WINDOW_SOURCES;
+}
+
+export interface ConnectionTest {
+  /** What worked, for each model. */
+  lines: string[];
+  warnings: string[];
+}
+
+/** An older engine leaves out the optional fields. */
 export interface AssistantStatus {
   /** Null while the assistant is off. */
   model: string | null;
-  server: { host: string; isLocal: boolean; provider: 'openai' | 'anthropic' } | null;
+  server: { host: string; isLocal: boolean; provider: 'openai' | 'anthropic' | 'gemini'; api?: ModelApi } | null;
   /** Where the key for that server is. */
   key: SecretPlace | 'environment' | 'none';
   use: Use;
   /** What is sent to the model: a sentence that says where to, then a list. */
   sent: string[];
+  /** Of the main model. */
+  window?: ContextWindow;
+  /** A sentence for each call that is waiting because the server asked it to. */
+  waits?: string[];
 }
 
 export interface CallView {
@@ -145,3 +166,4 @@ export interface AreaSettings {
 
 /** How hard a model reasons before it answers. `auto` leaves it to the server. */
 export const EFFORTS = ['auto', 'none', 'low', 'medium', 'high'] as const;
+export type Effort = (typeof EFFORTS)[number];

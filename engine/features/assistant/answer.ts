@@ -28,6 +28,7 @@ export async function answer(turn: TurnFacade, facade: ToolFacade): Promise<stri
     await turn.addReply(
       text,
       calls.map((call) => ({ announced: toolbox.announce(call), use: () => toolbox.use(call) })),
+      reply.reasoning,
     );
     if (calls.length === 0) {
       if (reply.isCut) turn.addNote("The answer was cut off at the model's limit.");

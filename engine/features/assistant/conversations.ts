@@ -14,6 +14,7 @@ import type { RunDeps } from '../../runs/deps.ts';
 import type { Db } from '../../store/db.ts';
 import { wordQuery } from '../../store/search.ts';
 import { cardsOf } from './cards.ts';
+import type { Reasoning } from './model/reasoning.ts';
 import { writingIn } from './turns.ts';
 
 type Deps = Pick<RunDeps, 'db' | 'clock' | 'log' | 'emit' | 'changed' | 'active'>;
@@ -35,6 +36,8 @@ export interface MessageRow {
   /** What the model gets besides the text of a user's message, or in place of the text of a note. */
   attached: string;
   calls: CallView[];
+  /** What the server wants back with an answer. No client is shown it. */
+  reasoning: Reasoning | undefined;
 }
 
 export function beginConversation(
@@ -57,9 +60,22 @@ export function updateConversation(db: Db, id: number, changes: Partial<Omit<Con
 }
 
 export function messageRows(db: Db, conversation: number, after = 0): MessageRow[] {
-  const sql = 'SELECT id, role, at, text, attached, calls FROM messages WHERE conversation = ? AND id > ? ORDER BY id';
-  const rows = db.all<Omit<MessageRow, 'calls'> & { calls: string }>(sql, conversation, after);
-  return rows.map((row) => ({ ...row, calls: JSON.parse(row.calls) }));
+  const sql =
+    'SELECT id, role, at, text, attached, calls, reasoning FROM messages WHERE conversation = ? AND id > ? ORDER BY id';
+  const rows = db.all<Omit<MessageRow, 'calls' | 'reasoning'> & { calls: string; reasoning: string | null }>(
+    sql,
+    conversation,
+    after,
+  );
+  return rows.map((row) => ({
+    ...row,
+    calls: JSON.parse(row.calls),
+    reasoning: row.reasoning ? JSON.parse(row.reasoning) : undefined,
+  }));
+}
+
+export function forgetReasoning(db: Db, conversation: number): void {
+  db.run('UPDATE messages SET reasoning = NULL WHERE conversation = ? AND reasoning IS NOT NULL', conversation);
 }
 
 export function lastMessage(db: Db, conversation: number): number {
@@ -80,16 +96,27 @@ export function addMessage(
   given: Pick<MessageRow, 'role' | 'text'> & Partial<MessageRow>,
 ): MessageRow {
   const { db, clock } = deps;
-  const { role, text, attached = '', calls = [] } = given;
+  const { role, text, attached = '', calls = [], reasoning } = given;
   const at = clock.now();
-  const sql = 'INSERT INTO messages (conversation, role, at, text, attached, calls) VALUES (?, ?, ?, ?, ?, ?)';
+  const sql =
+    'INSERT INTO messages (conversation, role, at, text, attached, calls, reasoning) VALUES (?, ?, ?, ?, ?, ?, ?)';
   const row = {
-    id: db.insert(sql, conversation, role, at, text, attached, JSON.stringify(calls)),
+    id: db.insert(
+      sql,
+      conversation,
+      role,
+      at,
+      text,
+      attached,
+      JSON.stringify(calls),
+      reasoning ? JSON.stringify(reasoning) : null,
+    ),
     role,
     at,
     text,
     attached,
     calls,
+    reasoning,
   };
   updateConversation(db, conversation, { at });
   if (calls.length === 0) deps.emit({ kind: 'said', conversation, message: messageView(db, row) });

@@ -1,13 +1,13 @@
 // Keeps a long conversation within the model's context window. What is stored stays whole.
 
 import type { ModelMessage } from 'ai';
-import type { Purpose } from '../../common/contract/assistant-views.ts';
 import { shorten } from '../../common/words.ts';
 import type { RunDeps } from '../../runs/deps.ts';
 import { conversationRow, type MessageRow, messageRows, updateConversation } from './conversations.ts';
-import { askForText } from './model/ask.ts';
+import { askForText, type Question } from './model/ask.ts';
 import { estimateTokens } from './model/budget.ts';
 import { asData, DATA_RULE } from './model/data.ts';
+import { modelFor, type Work } from './model/roles.ts';
 import { tokensIn, transcript } from './transcript.ts';
 import type { Turn } from './turns.ts';
 
@@ -29,7 +29,7 @@ export interface Room {
   fixed: number;
   /** How often the model has just said that the request is too long. */
   overflows: number;
-  purpose: Purpose;
+  work: Work & Pick<Question, 'onWait'>;
 }
 
 export interface Fitted {
@@ -50,7 +50,7 @@ async function sumUp(
   deps: Deps,
   { conversation, signal }: Turn,
   rows: MessageRow[],
-  { window, purpose }: Room,
+  { window, work }: Room,
 ): Promise<void> {
   const length = Math.floor(window * 1.5);
   for (let from = 0; from < rows.length; ) {
@@ -60,7 +60,7 @@ async function sumUp(
     while (from < rows.length && (part.length < length / 2 || rows[from]?.role !== 'user'));
     const { summary } = conversationRow(deps, conversation);
     const text = `${asData('the summary so far', summary)}\n\n${asData('the new part', part, length)}`;
-    const next = await askForText(deps, { purpose, instructions: SUM_UP, text, signal });
+    const next = await askForText(deps, { ...work, instructions: SUM_UP, text, signal });
     updateConversation(deps.db, conversation, {
       summary: shorten(next, Math.floor(window * 0.35)),
       summed: rows[from - 1]?.id ?? 0,
@@ -71,10 +71,11 @@ async function sumUp(
 export async function fit(deps: Deps, turn: Turn, room: Room): Promise<Fitted> {
   const { db } = deps;
   const { window, overflows } = room;
+  const model = modelFor(db, room.work);
   const look = (): Fitted & { rows: MessageRow[]; pruned: number; ratio: number; share: number } => {
     const { summary, summed, pruned, ratio } = conversationRow(deps, turn.conversation);
     const rows = messageRows(db, turn.conversation, summed);
-    const messages = transcript(db, rows, pruned);
+    const messages = transcript(db, rows, pruned, model);
     const tokens = room.fixed + estimateTokens(summary) + tokensIn(messages);
     return { messages, summary, tokens, rows, pruned, ratio, share: (tokens * ratio) / window };
   };
@@ -89,7 +90,7 @@ export async function fit(deps: Deps, turn: Turn, room: Room): Promise<Fitted> {
   const { rows, pruned, ratio } = now;
   const starts = rows.flatMap(({ role }, at) => (role === 'user' ? at : [])).slice(overflows > 1 ? -1 : -RECENT.turns);
   const fits = (at: number): boolean =>
-    tokensIn(transcript(db, rows.slice(at), pruned)) * ratio <= window * RECENT.share;
+    tokensIn(transcript(db, rows.slice(at), pruned, model)) * ratio <= window * RECENT.share;
   const cut = starts.find((at) => at > 0 && fits(at)) ?? starts.at(-1) ?? 0;
   await sumUp(deps, turn, rows.slice(0, cut), room);
   return look();

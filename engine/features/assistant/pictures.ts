@@ -78,7 +78,8 @@ export async function describePictures(deps: Deps, turn: Turn): Promise<void> {
     for (const picture of pictures.filter(({ words }) => words === null)) {
       const { text } = await askModel(deps, {
         purpose: 'chat',
-        model,
+        describesPicture: true,
+        onWait: (text) => addMessage(deps, turn.conversation, { role: 'note', text }),
         instructions: DESCRIBE,
         signal: turn.signal,
         messages: [{ role: 'user', content: [{ type: 'text', text: 'Describe it.' }, asPart(picture)] }],

@@ -1,11 +1,14 @@
 // A stored conversation as the messages that a model is sent.
 
-import type { FilePart, ModelMessage, TextPart } from 'ai';
+import type { FilePart, ModelMessage, TextPart, ToolCallPart } from 'ai';
 import type { CallView } from '../../common/contract/assistant-views.ts';
 import { shorten } from '../../common/words.ts';
 import type { Db } from '../../store/db.ts';
 import type { MessageRow } from './conversations.ts';
 import { estimateTokens } from './model/budget.ts';
+import { type Reasoning, replay } from './model/reasoning.ts';
+import { identityOf } from './model/roles.ts';
+import type { Model } from './model/settings.ts';
 import { asPart, picturesOf } from './pictures.ts';
 
 const PICTURE_TOKENS = 1500;
@@ -37,32 +40,46 @@ function inputOf({ input }: CallView, isPruned: boolean): object {
   );
 }
 
-function fromAssistant({ id, text, calls }: MessageRow, isPruned: boolean): ModelMessage[] {
-  // Servers repeat ids, leave them out, or want nine letters and digits, so each call gets a new one.
-  const named = calls.map((call, at) => ({
-    call,
-    names: {
+/** A local model's thoughts would fill a small window. Those that a provider signs, or wants whole, are never shortened. */
+function reasoningFor(model: Model | undefined, { reasoning }: MessageRow, isPruned: boolean): Reasoning | undefined {
+  if (!model || reasoning?.by !== identityOf(model)) return undefined;
+  if (!isPruned || model.api !== 'chat-completions') return reasoning;
+  const parts = reasoning.parts.map((part) =>
+    part.type === 'reasoning' ? { ...part, text: shorten(part.text, SHORT) } : part,
+  );
+  return { ...reasoning, parts };
+}
+
+function fromAssistant(row: MessageRow, isPruned: boolean, model: Model | undefined): ModelMessage[] {
+  const { id, text, calls } = row;
+  const asked = calls.map(
+    (call, at): ToolCallPart => ({
+      type: 'tool-call',
+      // Servers repeat ids, leave them out, or want nine letters and digits, so a call that is bound to none gets a new one.
       toolCallId: (id * 100 + at).toString(36).padStart(9, 'c'),
       toolName: call.name.replace(/[^\w-]/g, '_') || '_',
-    },
-  }));
-  const asked = named.map(
-    ({ call, names }) => ({ type: 'tool-call', ...names, input: inputOf(call, isPruned) }) as const,
+      input: inputOf(call, isPruned),
+    }),
   );
-  const results = named.map(({ call, names }) => ({
-    ...({ type: 'tool-result', ...names } as const),
-    output: { type: call.failed ? 'error-text' : 'text', value: resultOf(call, isPruned) } as const,
-  }));
-  const answer: ModelMessage = { role: 'assistant', content: [...(text ? [textPart(text)] : []), ...asked] };
+  const reasoning = reasoningFor(model, row, isPruned);
+  const content = reasoning ? replay(reasoning, asked) : [...(text ? [textPart(text)] : []), ...asked];
+  const results = content
+    .filter((part) => part.type === 'tool-call')
+    .map(({ toolCallId, toolName }, at) => {
+      const call = calls[at] as CallView;
+      const output = { type: call.failed ? 'error-text' : 'text', value: resultOf(call, isPruned) } as const;
+      return { type: 'tool-result', toolCallId, toolName, output } as const;
+    });
+  const answer: ModelMessage = { role: 'assistant', content };
   return calls.length > 0 ? [answer, { role: 'tool', content: results }] : [answer];
 }
 
-/** Up to the message `pruned`, tool output and pictures are left out. */
-export function transcript(db: Db, rows: MessageRow[], pruned: number): ModelMessage[] {
+/** Up to the message `pruned`, tool output and pictures are left out. `model` is sent its own reasoning, and no other's. */
+export function transcript(db: Db, rows: MessageRow[], pruned: number, model: Model | undefined): ModelMessage[] {
   const messages: ModelMessage[] = [];
   for (const row of rows) {
     if (row.role === 'assistant') {
-      messages.push(...fromAssistant(row, row.id <= pruned));
+      messages.push(...fromAssistant(row, row.id <= pruned, model));
       continue;
     }
     const [parts, last] = [fromUser(db, row, row.id <= pruned), messages.at(-1)];
@@ -80,7 +97,9 @@ export const hasPictures = (messages: ModelMessage[]): boolean => partsOf(messag
 
 export function tokensIn(messages: ModelMessage[]): number {
   return partsOf(messages).reduce(
-    (sum, part) => sum + (part.type === 'file' ? PICTURE_TOKENS : estimateTokens(JSON.stringify(part))),
+    (sum, part) =>
+      sum +
+      (part.type === 'file' ? PICTURE_TOKENS : estimateTokens(JSON.stringify({ ...part, providerOptions: undefined }))),
     0,
   );
 }

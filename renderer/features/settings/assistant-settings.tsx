@@ -1,43 +1,29 @@
 import type { ReactNode } from 'react';
 import type { AssistantStatus } from '../../../engine/common/contract/assistant-views.ts';
 import { printable } from '../../../engine/common/words.ts';
-import { useAction, useAnswer } from '../../data/calls.ts';
-import { Button } from '../../primitives/button.tsx';
+import { useAnswer } from '../../data/calls.ts';
 import { DialogButton } from '../../primitives/dialog-button.tsx';
 import { Fold } from '../../primitives/fold.tsx';
-import { Lines } from '../../primitives/lines.tsx';
 import { Refusal } from '../../primitives/refusal.tsx';
 import { inFigures, PAGES, PURPOSES, usageInWords } from '../../wording/assistant.ts';
 import { PageEditor } from '../memory/page-editor.tsx';
 import { Choices, Saved } from './controls.tsx';
 import { ModelAddress } from './model-address.tsx';
+import { ModelConnection } from './model-connection.tsx';
 import { ModelKey } from './model-key.tsx';
+import { ModelEffort, ModelName, ModelWindow } from './model-rows.tsx';
 import { Setting, SettingGroup } from './setting.tsx';
 import { Switch, Typed } from './setting-rows.tsx';
 import { useSetting, type Values } from './use-setting.ts';
 
-const PROVIDERS: Record<string, string> = { auto: 'By the address', openai: 'OpenAI', anthropic: 'Anthropic' };
-
-function Connection(): ReactNode {
-  const test = useAction('assistant.test');
-  const answer = test.data && (
-    <div role="status">
-      <Lines className="success" lines={test.data} />
-    </div>
-  );
-  return (
-    <Setting
-      label="Connection"
-      hint="The test sends a few fixed words, and nothing of yours."
-      error={test.error}
-      below={answer}
-    >
-      <Button busy={test.isPending} onClick={() => test.mutate({})}>
-        {test.isPending ? 'Testing…' : 'Test the connection'}
-      </Button>
-    </Setting>
-  );
-}
+const PROVIDERS: Record<string, string> = {
+  auto: 'By the address',
+  openai: 'OpenAI, or compatible',
+  'openai-responses': "OpenAI's Responses",
+  anthropic: 'Anthropic',
+  gemini: 'Gemini',
+  deepseek: 'DeepSeek',
+};
 
 function Sent({ sent: [where = '', ...things] }: AssistantStatus): ReactNode {
   const list = (
@@ -78,12 +64,12 @@ function HandOffs({ values }: { values: Values }): ReactNode {
   );
 }
 
-function Rare({ values }: { values: Values }): ReactNode {
+function Rare({ values, status }: { values: Values; status: AssistantStatus }): ReactNode {
   const provider = useSetting('assistant.provider', values['assistant.provider'] ?? 'auto');
   return (
     <Fold title="More about the model">
       <ul className="card rows">
-        <Setting label="Provider" hint="Which of the two APIs the server has." error={provider.error}>
+        <Setting label="Provider" hint="Which API the server has." error={provider.error}>
           <Saved setting={provider} />
           <Choices
             label="Provider"
@@ -93,19 +79,37 @@ function Rare({ values }: { values: Values }): ReactNode {
             onChange={provider.save}
           />
         </Setting>
-        <Typed
+        <ModelEffort
+          name="assistant.effort"
+          values={values}
+          label="Reasoning effort"
+          hint="How hard the model thinks before it answers. More is slower, and costs more."
+        />
+        <ModelName
+          name="assistant.background-model"
+          values={values}
+          label="Background model"
+          hint="For flows, alerts, events and memory. Leave it empty to use the same model as in a chat."
+        />
+        <ModelEffort
+          name="assistant.background-effort"
+          values={values}
+          label="Background effort"
+          hint="How hard the model thinks in that work."
+        />
+        <ModelName
           name="assistant.vision-model"
           values={values}
           label="Vision model"
           hint="Describes pictures for a model that cannot see them. Leave it empty for none."
         />
-        <Typed
-          name="assistant.window"
+        <ModelEffort
+          name="assistant.vision-effort"
           values={values}
-          label="Context window"
-          unit="tokens"
-          hint="How much the model can read at once."
+          label="Vision effort"
+          hint="How hard the vision model thinks."
         />
+        <ModelWindow values={values} window={status.window} />
         <Typed
           name="assistant.steps"
           values={values}
@@ -135,7 +139,7 @@ export function AssistantSettings({ values, wanted }: { values: Values; wanted: 
         <ModelAddress stored={address} wanted={wanted} />
         {status?.server && (
           <>
-            <Typed
+            <ModelName
               name="assistant.model"
               values={values}
               label="Model"
@@ -147,7 +151,7 @@ export function AssistantSettings({ values, wanted }: { values: Values; wanted: 
             />
             <ModelKey key={address} status={status} />
             {/* What was tested at one address says nothing of the next. */}
-            <Connection key={`test ${address}`} />
+            <ModelConnection key={`test ${address}`} values={values} status={status} />
             <Sent {...status} />
             <Typed
               name="assistant.budget"
@@ -161,7 +165,7 @@ export function AssistantSettings({ values, wanted }: { values: Values; wanted: 
         )}
       </SettingGroup>
       <Refusal error={error} />
-      {status?.server && <Rare values={values} />}
+      {status?.server && <Rare values={values} status={status} />}
     </>
   );
 }

@@ -10,6 +10,8 @@ const USUAL = {
   'LM Studio': 'http://localhost:1234/v1',
   OpenAI: 'https://api.openai.com/v1',
   Anthropic: 'https://api.anthropic.com/v1',
+  Gemini: 'https://generativelanguage.googleapis.com/v1beta',
+  DeepSeek: 'https://api.deepseek.com/v1',
 };
 
 interface Props {
@@ -52,7 +54,7 @@ export function ModelAddress({ stored, wanted }: Props): ReactNode {
   const hint =
     stored === 'off'
       ? 'The assistant is off, and nothing is sent anywhere. Choose a server, or type its address.'
-      : 'Anthropic, or any OpenAI-compatible server. Empty it to switch the assistant off.';
+      : 'One of these, or any OpenAI-compatible server. Empty it to switch the assistant off.';
   return (
     <Setting label="Address" hint={hint} error={address.error} below={below}>
       <Saved setting={address} />

@@ -8,8 +8,8 @@ import { shorten, span } from '../../../common/words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { GENERAL } from '../areas.ts';
 import { readMemory } from '../memory/memory.ts';
-import { fitting, lineOf, memoryRoom, nameOf, windowOf } from '../memory/render.ts';
-import { askForJson } from '../model/ask.ts';
+import { fitting, lineOf, memoryRoom, nameOf } from '../memory/render.ts';
+import { askForJson, findWindow } from '../model/ask.ts';
 import { asData, DATA_RULE } from '../model/data.ts';
 import { knownKeys } from '../model/key.ts';
 import { type EventInput, type Sorting, shortWithoutSecrets } from './queue.ts';
@@ -57,8 +57,11 @@ export function deliveryLine(decision: AttentionDecision, now: number): string {
   return `${span(now - Date.parse(at))} ago, ${source}: ${name}. ${oneLine(shortWithoutSecrets(text, 200), 100)}${asked}`;
 }
 
-function describeGrounds(deps: ModelDeps, { policy, concerns, delivered }: Grounds): { text: string; names: string[] } {
-  const window = windowOf(deps.db);
+function describeGrounds(
+  deps: ModelDeps,
+  { policy, concerns, delivered }: Grounds,
+  window: number,
+): { text: string; names: string[] } {
   const areas = new Set([GENERAL, ...concerns.map(({ area }) => area)]);
   const entries = new Map([...areas].flatMap((area) => readMemory(deps, area)).map((entry) => [entry.version, entry]));
   const memory = fitting([...entries.values()], memoryRoom(window));
@@ -90,7 +93,7 @@ export async function judgeEvents(
   grounds: Grounds,
   signal: AbortSignal,
 ): Promise<(Judged | undefined)[]> {
-  const { text: known, names } = describeGrounds(deps, grounds);
+  const { text: known, names } = describeGrounds(deps, grounds, await findWindow(deps, { purpose: 'events', signal }));
   const list = events
     .map(({ source, name, data, toldToday }, at) =>
       JSON.stringify({ id: at + 1, source, name, data, toldToday: toldToday || undefined }),

@@ -2,11 +2,10 @@
 
 import { Refusal } from '../../../common/errors.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
-import { addMessage, conversationRow, saveCalls, updateConversation } from '../conversations.ts';
+import { addMessage, conversationRow, forgetReasoning, saveCalls, updateConversation } from '../conversations.ts';
 import { fit } from '../fit.ts';
 import { instructionsFor } from '../instructions.ts';
-import { windowOf } from '../memory/render.ts';
-import { askModel, emptyAnswer, type Reply } from '../model/ask.ts';
+import { askModel, emptyAnswer, findWindow, type Reply } from '../model/ask.ts';
 import { estimateTokens } from '../model/budget.ts';
 import { asData } from '../model/data.ts';
 import { Overflow, Rejection } from '../model/faults.ts';
@@ -32,12 +31,13 @@ async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: numb
   const { db } = deps;
   const { conversation, signal } = turn;
   const { area, unattended } = request;
-  const purpose = unattended ? 'alerts' : 'chat';
-  const window = windowOf(db) / 2 ** overflows;
+  const onWait = (text: string): void => void addMessage(deps, conversation, { role: 'note', text });
+  const work = { purpose: unattended ? 'alerts' : 'chat', area, onWait } as const;
+  const window = (await findWindow(deps, { ...work, signal })) / 2 ** overflows;
   const { tools, text } = request.declareTools(window);
   const toolTokens = estimateTokens(text);
   const rules = await instructionsFor(deps, area, window, unattended);
-  const room = { window, fixed: estimateTokens(rules) + toolTokens, overflows, purpose } as const;
+  const room = { window, fixed: estimateTokens(rules) + toolTokens, overflows, work };
   const { messages, summary, tokens } = await fit(deps, turn, room);
   const instructions = summary ? `${rules}\n\nThe conversation so far:\n${asData('a summary', summary)}` : rules;
   let beat: NodeJS.Timeout | undefined;
@@ -49,7 +49,17 @@ async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: numb
     }, BEAT);
   };
   try {
-    const reply = await askModel(deps, { purpose, instructions, messages, tools, toolTokens, signal, onText });
+    const onStaleReasoning = (): void => forgetReasoning(db, conversation);
+    const reply = await askModel(deps, {
+      ...work,
+      instructions,
+      messages,
+      tools,
+      toolTokens,
+      signal,
+      onText,
+      onStaleReasoning,
+    });
     // A server that silently cuts a prompt reports too few tokens, so the guess is never lowered by much.
     if (reply.inputTokens)
       updateConversation(db, conversation, { ratio: Math.min(4, Math.max(0.75, reply.inputTokens / tokens)) });
@@ -72,8 +82,10 @@ async function askUntilItFits(deps: Deps, turn: Turn, request: Request): Promise
       return await askOnce(deps, turn, request, overflows);
     } catch (error) {
       if (!(error instanceof Overflow)) throw error;
-      if (overflows === MOST_OVERFLOWS) throw new Refusal(`${error.message} Send less, or start a new conversation.`);
+      // What was written in answer to a request that was cut is not kept.
       turn.writing = '';
+      if (overflows === MOST_OVERFLOWS)
+        throw new Refusal(`${error.message} Send less, start a new conversation, or give the model a larger window.`);
     }
   }
 }
@@ -91,11 +103,12 @@ export function buildTurnFacade(deps: Deps, turn: Turn, unattended: boolean): Tu
       return reply;
     },
     explainEmptyReply: emptyAnswer,
-    async addReply(text, calls) {
+    async addReply(text, calls, reasoning) {
       const row = addMessage(deps, conversation, {
         role: 'assistant',
         text,
         calls: calls.map((call) => call.announced),
+        reasoning,
       });
       for (const [at, call] of calls.entries()) {
         row.calls[at] = await call.use();

@@ -130,6 +130,10 @@ export interface TurnFacade {
   askModel(declareTools: (window: number) => DeclaredTools): Promise<Reply>;
   explainEmptyReply(reply: Reply): Error;
   /** Adds the model's message, and then stores the result of each of its calls in turn. */
-  addReply(text: string, calls: { announced: CallView; use(): Promise<CallView> }[]): Promise<void>;
+  addReply(
+    text: string,
+    calls: { announced: CallView; use(): Promise<CallView> }[],
+    reasoning: Reply['reasoning'],
+  ): Promise<void>;
   addNote(text: string): void;
 }

@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { Refusal } from '../../../common/errors.ts';
 import { count } from '../../../common/words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
-import { askForJson } from '../model/ask.ts';
+import { askForJson, findWindow } from '../model/ask.ts';
 import { estimateTokens } from '../model/budget.ts';
 import { asData, DATA_RULE } from '../model/data.ts';
 import type { Held } from './archive.ts';
 import { sameKey, tidied } from './entries.ts';
 import { MEMORY_PAGES, readMemory, remember } from './memory.ts';
-import { fitting, lineOf, memoryRoom, nameOf, windowOf } from './render.ts';
+import { fitting, lineOf, memoryRoom, nameOf } from './render.ts';
 import { PAGE_MEANINGS } from './review.ts';
 
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed' | 'active'>;
@@ -88,7 +88,7 @@ export async function consolidate(
   area: string,
   signal: AbortSignal,
 ): Promise<{ lines: string[]; report: string }> {
-  const window = windowOf(deps.db);
+  const window = await findWindow(deps, { purpose: 'memory', area, signal });
   const room = memoryRoom(window);
   const before = readMemory(deps, area);
   // The model may edit only what it has read whole.
@@ -98,7 +98,7 @@ export async function consolidate(
   const { edits } =
     shown.length === 0
       ? { edits: [] }
-      : await askForJson(deps, { purpose: 'memory', ...question }, z.object({ edits: z.array(edit) }));
+      : await askForJson(deps, { purpose: 'memory', area, ...question }, z.object({ edits: z.array(edit) }));
   let made = 0;
   const skipped: string[] = [];
   for (const each of edits.slice(0, MOST_EDITS)) {

@@ -1,10 +1,13 @@
 import { shorten } from '../../../common/words.ts';
 import type { Db } from '../../../store/db.ts';
 import { estimateTokens } from '../model/budget.ts';
-import { modelSetting } from '../model/settings.ts';
+import { modelFor, type Work } from '../model/roles.ts';
+import { contextWindow } from '../model/window.ts';
 import type { Held } from './archive.ts';
 
-export const windowOf = (db: Db): number => Number(modelSetting(db, 'window'));
+/** In tokens, as it was last found. `findWindow` asks the server. */
+export const windowOf = (db: Db, work: Work = { purpose: 'chat' }): number =>
+  contextWindow(db, modelFor(db, work)).tokens;
 
 /** In tokens. */
 export const memoryRoom = (window: number): number => Math.floor(window / 10);

@@ -6,11 +6,11 @@ import { joinWords } from '../../../common/words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { explain } from '../../../store/explain-error.ts';
 import { addMessage, conversationRow, messageRows, updateConversation } from '../conversations.ts';
-import { askForJson } from '../model/ask.ts';
+import { askForJson, findWindow } from '../model/ask.ts';
 import { asData, DATA_RULE } from '../model/data.ts';
 import { sameKey, tidied } from './entries.ts';
 import { MEMORY_PAGES, readMemory, remember } from './memory.ts';
-import { fitting, memoryRoom, renderMemory, windowOf } from './render.ts';
+import { fitting, memoryRoom, renderMemory } from './render.ts';
 
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'log' | 'emit' | 'changed' | 'active'>;
 
@@ -30,7 +30,7 @@ const answer = z.object({
 
 async function review(deps: Deps, id: number, signal: AbortSignal): Promise<string | undefined> {
   const { area, reviewed } = conversationRow(deps, id);
-  const window = windowOf(deps.db);
+  const window = await findWindow(deps, { purpose: 'memory', area, signal });
   // What tools returned is left out: that is where a planted instruction would be.
   const rows = messageRows(deps.db, id, reviewed).filter(
     ({ role, text }) => text && (role === 'user' || role === 'assistant'),
@@ -41,7 +41,11 @@ async function review(deps: Deps, id: number, signal: AbortSignal): Promise<stri
   const known = renderMemory(before, memoryRoom(window));
   const shown = new Set(fitting(before, memoryRoom(window)).map(({ version }) => version));
   const text = `${asData('memory', known)}\n\n${asData('the conversation', talk)}`;
-  const { entries } = await askForJson(deps, { purpose: 'memory', instructions: INSTRUCTIONS, text, signal }, answer);
+  const { entries } = await askForJson(
+    deps,
+    { purpose: 'memory', area, instructions: INSTRUCTIONS, text, signal },
+    answer,
+  );
   const saved: string[] = [];
   const refusals = new Set<string>();
   for (const { page, ...entry } of entries.filter((each) => each.text.trim()).slice(0, EVERY)) {

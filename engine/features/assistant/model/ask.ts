@@ -2,29 +2,35 @@
 
 import type { ModelMessage, ToolSet } from 'ai';
 import type { z } from 'zod';
-import type { Purpose } from '../../../common/contract/assistant-views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { SECOND } from '../../../common/time.ts';
 import { mapTexts } from '../../../platform/secrets/hide.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { recordUse, refuseOverBudget } from './budget.ts';
 import { keyFor } from './key.ts';
-import { modelOf, modelSetting, NO_MODEL } from './settings.ts';
+import type { Reasoning } from './reasoning.ts';
+import { modelFor, type Work } from './roles.ts';
+import { modelSetting, NO_MODEL } from './settings.ts';
+import type { Connection } from './stream.ts';
+import { askForWindow, contextWindow } from './window.ts';
 
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed' | 'active'>;
 
-export interface Question {
-  purpose: Purpose;
+export type { Deps as ModelCallDeps };
+
+export interface Question extends Work {
   instructions: string;
   messages: ModelMessage[];
   /** The model can only ask for these. Carrying them out is up to the caller. */
   tools?: ToolSet;
   /** What the tools take, for where the server counts no tokens. */
   toolTokens?: number;
-  /** Another model on the same server. */
-  model?: string | undefined;
   signal: AbortSignal;
   onText?(piece: string): void;
+  /** The server has asked for a wait, after which the question is sent again. */
+  onWait?(sentence: string): void;
+  /** The server refused the reasoning in `messages`, and has answered without it. */
+  onStaleReasoning?(): void;
 }
 
 export interface ToolCall {
@@ -40,6 +46,8 @@ export interface Reply {
   isCut: boolean;
   /** As the server counted them, if it did. */
   inputTokens: number | undefined;
+  /** What the server wants back with this answer. `replay` makes a message's content of it. */
+  reasoning?: Reasoning | undefined;
 }
 
 /** The last thing before the model, so it covers whatever way a text has come by. */
@@ -60,7 +68,7 @@ async function strikeSecrets(
   };
 }
 
-/** The names and ids that hold a conversation together stay as they are. */
+/** The names, ids and signatures that hold a conversation together stay as they are. */
 function hideInContent(content: ModelMessage['content'], hide: (text: string) => string): unknown {
   if (typeof content === 'string') return hide(content);
   return content.map((part) => ({
@@ -71,20 +79,54 @@ function hideInContent(content: ModelMessage['content'], hide: (text: string) =>
   }));
 }
 
-export async function askModel(deps: Deps, question: Question): Promise<Reply> {
-  const model = modelOf(deps.db);
+type Asker = Work & Pick<Question, 'signal'>;
+
+async function connect(deps: Deps, { signal, ...work }: Asker): Promise<Omit<Connection, 'onUse' | 'onWait'>> {
+  const model = modelFor(deps.db, work);
   if (!model) throw new Refusal(NO_MODEL);
   refuseOverBudget(deps);
-  const line = {
-    model: { ...model, name: question.model ?? model.name },
-    key: await keyFor(deps, model),
-    patience: Number(modelSetting(deps.db, 'patience')) * SECOND,
-    onUse: (tokens: number) => recordUse(deps, question.purpose, tokens),
+  const line = { model, key: await keyFor(deps, model), patience: Number(modelSetting(deps.db, 'patience')) * SECOND };
+  const local = await deps.active.inBackground((closing) =>
+    askForWindow(deps, { ...line, signal: AbortSignal.any([signal, closing]) }),
+  );
+  return { ...line, local };
+}
+
+/** The context window in tokens, for which a local server is asked anew. */
+export async function findWindow(deps: Deps, asker: Asker): Promise<number> {
+  return contextWindow(deps.db, (await connect(deps, asker)).model).tokens;
+}
+
+const waits = new WeakMap<Deps['active'], string[]>();
+
+/** A sentence for each call that is waiting because its server asked it to. */
+export const currentWaits = ({ active }: Deps): string[] => [...(waits.get(active) ?? [])];
+
+/** Returns the function that ends it. */
+function showWait({ active, changed }: Deps, sentence: string): () => void {
+  const shown = waits.get(active) ?? [];
+  waits.set(active, shown);
+  shown.push(sentence);
+  changed();
+  return () => {
+    shown.splice(shown.indexOf(sentence), 1);
+    changed();
+  };
+}
+
+export async function askModel(deps: Deps, question: Question): Promise<Reply> {
+  const connection: Connection = {
+    ...(await connect(deps, question)),
+    onUse: (tokens) => recordUse(deps, question.purpose, tokens),
+    onWait(sentence) {
+      question.onWait?.(sentence);
+      return showWait(deps, sentence);
+    },
   };
   const texts = await strikeSecrets(deps, question);
   return deps.active.inBackground(async (closing) => {
-    const { stream } = await import('./stream.ts');
-    return stream({ ...question, ...texts, signal: AbortSignal.any([question.signal, closing]) }, line);
+    const { send } = await import('./resend.ts');
+    return send({ ...question, ...texts, signal: AbortSignal.any([question.signal, closing]) }, connection);
   });
 }
 

@@ -7,7 +7,7 @@ import { Refusal } from '../../../common/errors.ts';
 import { lstatIfExists } from '../../../platform/files/paths.ts';
 import { KEY_VARIABLE, PROVIDER_VARIABLES } from '../../../platform/secrets/key-variables.ts';
 import type { StoreDeps } from '../../../store/deps.ts';
-import type { Server } from './settings.ts';
+import type { Server } from './server.ts';
 import { serverOf } from './settings.ts';
 
 type Deps = Pick<StoreDeps, 'host' | 'db' | 'secrets' | 'changed'>;

@@ -7,7 +7,8 @@ const KEPT_LENGTH = 4000;
 const message = z.union([z.string(), z.object({ message: z.string() }).transform((it) => it.message)]);
 const failure = z.object({ error: message });
 
-function parsed(text: string, reviver?: (key: string, value: unknown) => unknown): unknown {
+/** Undefined if the text is not JSON. */
+export function parsed(text: string, reviver?: (key: string, value: unknown) => unknown): unknown {
   try {
     return JSON.parse(text, reviver);
   } catch (error) {
@@ -34,7 +35,7 @@ function complaintIn(body: string): string {
 }
 
 /** `onFault` gets the errors that a server sends with status 200, in its own words. */
-export function mended(response: Response, isOpenAi: boolean, onFault: (said: string) => void): Response {
+export function mended(response: Response, isChatCompletions: boolean, onFault: (said: string) => void): Response {
   if (!response.ok || !response.body) return response;
   let [unfinished, start, hasEvents] = ['', '', false];
   const mend = (line: string): string => {
@@ -46,7 +47,7 @@ export function mended(response: Response, isOpenAi: boolean, onFault: (said: st
         ? (message.safeParse(parsed(value)).data ?? value.trim())
         : failure.safeParse(parsed(value)).data?.error;
     if (said) onFault(said);
-    return isOpenAi && field === 'data' ? mendedChunk(line) : line;
+    return isChatCompletions && field === 'data' ? mendedChunk(line) : line;
   };
   // An event-stream parser would drop an `error:` line that arrives in pieces, since the standard has no such field.
   const lines = new TransformStream<string, string>({

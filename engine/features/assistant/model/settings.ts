@@ -4,6 +4,7 @@ import { joinWords, shorten } from '../../../common/words.ts';
 import type { Db } from '../../../store/db.ts';
 import { getMeta, setMeta } from '../../../store/meta.ts';
 import { readSwitch, type Setting } from '../../../store/setting.ts';
+import { PROVIDERS, type Server, serverAt, THIS_MACHINE } from './server.ts';
 
 export const NO_MODEL =
   'No model is set up. Choose one in Settings, or run: aromba config set assistant.url ADDRESS, then: aromba config set assistant.model NAME';
@@ -11,7 +12,6 @@ export const NO_MODEL =
 type Reader = (value: string, key: string) => string;
 
 const OFF = /^(off|none|)$/i;
-const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 function readAddress(value: string, key: string): string {
   if (OFF.test(value)) return 'off';
@@ -38,18 +38,22 @@ export function readEffort(value: string, key: string): string {
   throw new Refusal(`${key} must be ${joinWords([...EFFORTS], 'or')}, not "${shorten(value, 80)}".`);
 }
 
-function wholeNumber(least: number, most: number): Reader {
+function wholeNumber(least: number, most: number, otherwise = ''): Reader {
   return (value, key) => {
     const number = /^\d[\d,_ ]*$/.test(value) ? Number(value.replace(/\D/g, '')) : Number.NaN;
     if (number >= least && number <= most) return String(number);
     const range = [least, most].map((each) => each.toLocaleString('en')).join(' to ');
-    throw new Refusal(`${key} must be a whole number from ${range}, not "${shorten(value, 80)}".`);
+    throw new Refusal(`${key} must be ${otherwise}a whole number from ${range}, not "${shorten(value, 80)}".`);
   };
 }
 
+const readWindow: Reader = (value, key) =>
+  /^(auto|)$/i.test(value) ? 'auto' : wholeNumber(4000, 10_000_000, 'auto or ')(value, key);
+
 function readProvider(value: string, key: string): string {
-  if (/^(auto|openai|anthropic)$/i.test(value)) return value.toLowerCase();
-  throw new Refusal(`${key} must be auto, openai or anthropic, not "${shorten(value, 80)}".`);
+  const provider = PROVIDERS.find((each) => each === value.toLowerCase());
+  if (provider) return provider;
+  throw new Refusal(`${key} must be ${joinWords([...PROVIDERS], 'or')}, not "${shorten(value, 80)}".`);
 }
 
 const onOff: Reader = (value, key) => (readSwitch(value, key) ? 'on' : 'off');
@@ -57,6 +61,10 @@ const onOff: Reader = (value, key) => (readSwitch(value, key) ? 'on' : 'off');
 const FIELDS = {
   url: ['off', readAddress],
   model: ['off', readName],
+  effort: ['auto', readEffort],
+  /** For all that is not a chat: flows, alerts, events and memory. */
+  'background-model': ['off', readName],
+  'background-effort': ['auto', readEffort],
   provider: ['auto', readProvider],
   /** Tokens a day. */
   budget: ['1000000', wholeNumber(1, 1e9)],
@@ -64,8 +72,9 @@ const FIELDS = {
   patience: ['120', wholeNumber(1, 300)],
   /** Describes pictures for a model that cannot see them. */
   'vision-model': ['off', readName],
-  /** The model's context window, in tokens. */
-  window: ['32000', wholeNumber(4000, 10_000_000)],
+  'vision-effort': ['auto', readEffort],
+  /** The model's context window, in tokens, in place of what its server says. */
+  window: ['auto', readWindow],
   /** Calls to the model in one turn. */
   steps: ['20', wholeNumber(1, 100)],
   'explain-alerts': ['off', onOff],
@@ -91,28 +100,9 @@ export const MODEL_SETTINGS = Object.fromEntries((Object.keys(FIELDS) as Field[]
   Setting
 >;
 
-export interface Server {
-  provider: 'openai' | 'anthropic';
-  /** What `/chat/completions` or `/messages` goes after. */
-  base: string;
-  origin: string;
-  host: string;
-  isLocal: boolean;
-}
-
 export function serverOf(db: Db): Server | undefined {
   const address = URL.parse(modelSetting(db, 'url'));
-  if (!address) return undefined;
-  const { origin, host, hostname, pathname } = address;
-  const chosen = modelSetting(db, 'provider');
-  const looksLikeAnthropic = hostname === 'api.anthropic.com' || /\/messages\/?$/.test(pathname);
-  return {
-    provider: chosen === 'anthropic' || (chosen === 'auto' && looksLikeAnthropic) ? 'anthropic' : 'openai',
-    base: origin + (pathname.replace(/(\/chat\/completions|\/messages)?\/*$/, '') || '/v1'),
-    origin,
-    host,
-    isLocal: THIS_MACHINE.test(hostname),
-  };
+  return address ? serverAt(address, modelSetting(db, 'provider')) : undefined;
 }
 
 export interface Model extends Server {

@@ -1,10 +1,11 @@
 import type { AssistantStatus } from '../../../common/contract/assistant-views.ts';
-import { briefSpan } from '../../../common/flow-words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
-import { askModel } from './ask.ts';
+import { currentWaits } from './ask.ts';
 import { useToday } from './budget.ts';
 import { keySource } from './key.ts';
-import { isHandedOff, modelOf, modelSetting, serverOf } from './settings.ts';
+import type { Server } from './server.ts';
+import { isHandedOff, modelOf, serverOf } from './settings.ts';
+import { contextWindow } from './window.ts';
 
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed' | 'active'>;
 
@@ -28,32 +29,20 @@ function whatIsSent({ db }: Deps): string[] {
   ];
 }
 
+function serverView({ host, isLocal, api }: Server): AssistantStatus['server'] {
+  return { host, isLocal, provider: api === 'anthropic' || api === 'gemini' ? api : 'openai', api };
+}
+
 export function assistantStatus(deps: Deps): AssistantStatus {
   const { db } = deps;
   const server = serverOf(db);
   return {
     model: modelOf(db)?.name ?? null,
-    server: server ? { host: server.host, isLocal: server.isLocal, provider: server.provider } : null,
+    server: server ? serverView(server) : null,
     key: keySource(deps, server),
     use: useToday(deps),
     sent: whatIsSent(deps),
+    window: contextWindow(db, modelOf(db)),
+    waits: currentWaits(deps),
   };
-}
-
-/** Sends a few fixed words to each model that is set, and nothing of the user's. */
-export async function testModels(deps: Deps): Promise<string[]> {
-  const lines: string[] = [];
-  const vision = modelSetting(deps.db, 'vision-model');
-  for (const model of [modelOf(deps.db)?.name, ...(vision === 'off' ? [] : [vision])]) {
-    const began = performance.now();
-    await askModel(deps, {
-      purpose: 'chat',
-      model,
-      instructions: 'This is a test of the connection.',
-      messages: [{ role: 'user', content: 'Answer with one word.' }],
-      signal: new AbortController().signal,
-    });
-    lines.push(`${model} answered in ${briefSpan(performance.now() - began)}.`);
-  }
-  return lines;
 }

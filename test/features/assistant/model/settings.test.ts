@@ -27,7 +27,7 @@ test('an address is read as people paste it, and says what leaves the machine', 
     ['url', 'ftp://example.org', 'must be an address'],
     ['url', 'https://me:secret@example.org', 'must hold no name'],
     ['window', '8k', 'a whole number from 4,000 to 10,000,000'],
-    ['provider', 'other', 'auto, openai or anthropic'],
+    ['provider', 'other', 'auto, openai, openai-responses, anthropic, gemini or deepseek'],
     ['consolidate', 'nightly', 'on or off'],
   ])
     await expect(configure(world, { [`assistant.${key}`]: value })).rejects.toThrow(cause);
