@@ -64,7 +64,7 @@ const ANSWER = { role: 'assistant', text: 'a' };
 describe.runIf(process.platform === 'linux').each([
   ['llama.cpp', startLlamaCpp],
   ['Ollama', startOllama],
-])('%s', (_name, start) => {
+])('%s', { timeout: 180_000 }, (_name, start) => {
   async function worldOn(window, settings = {}) {
     const world = await assistantWorld('auto', settings);
     await pointAt(world, await start(window));

@@ -40,7 +40,7 @@ export function handOver(
   const data = asData(
     'Aromba',
     withoutSecrets(JSON.stringify(mapTexts(facts, withoutLookAlikes)), knownKeys(deps)),
-    Math.floor(windowOf(db) / 2),
+    Math.floor(windowOf(db, { purpose: origin === 'alert' ? 'alerts' : 'chat', area: GENERAL }) / 2),
   );
   const conversation = beginConversation(deps, { area: GENERAL, title, origin });
   addMessage(deps, conversation, { role: 'user', text: title, attached: `${task}\n${data}` });

@@ -25,7 +25,7 @@ const PROVIDERS: Record<string, string> = {
   deepseek: 'DeepSeek',
 };
 
-function Sent({ sent: [where = '', ...things] }: AssistantStatus): ReactNode {
+function Sent({ sent: [where = '', ...things] }: Pick<AssistantStatus, 'sent'>): ReactNode {
   const list = (
     <ul className="sent muted">
       {things.map((thing) => (
@@ -152,7 +152,7 @@ export function AssistantSettings({ values, wanted }: { values: Values; wanted: 
             <ModelKey key={address} status={status} />
             {/* What was tested at one address says nothing of the next. */}
             <ModelConnection key={`test ${address}`} values={values} status={status} />
-            <Sent {...status} />
+            <Sent sent={status.sent} />
             <Typed
               name="assistant.budget"
               values={values}

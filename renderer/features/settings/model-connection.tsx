@@ -3,6 +3,7 @@ import type { AssistantStatus } from '../../../engine/common/contract/assistant-
 import { count } from '../../../engine/common/words.ts';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../primitives/button.tsx';
+import { Callout } from '../../primitives/callout.tsx';
 import { Lines } from '../../primitives/lines.tsx';
 import { useModelList } from './model-list.ts';
 import { Setting } from './setting.tsx';
@@ -26,7 +27,11 @@ export function ModelConnection({ values, status }: { values: Values; status: As
   const answer = lines.length + warnings.length > 0 && (
     <div role="status">
       <Lines className="success" lines={lines} />
-      <Lines lines={warnings} />
+      {warnings.length > 0 && (
+        <Callout tone="yellow">
+          <Lines lines={warnings} />
+        </Callout>
+      )}
     </div>
   );
   return (

@@ -8,6 +8,5 @@ export function useModelList(values: Values): UseQueryResult<string[]> {
     queryKey: ['assistant.models', values['assistant.url'], values['assistant.provider']],
     queryFn: () => api.call('assistant.models', {}),
     enabled: false,
-    retry: false,
   });
 }

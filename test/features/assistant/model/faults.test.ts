@@ -27,6 +27,12 @@ const FAULTS = {
       },
       NO_QUOTA,
     ],
+    [
+      {
+        body: `data: ${JSON.stringify({ type: 'response.failed', sequence_number: 1, response: { error: { code: 'server_error', message: 'It fell over' } } })}\n\n`,
+      },
+      'It fell over',
+    ],
     [{ status: 403, message: 'Project does not have access to model', error: { code: 'model_not_found' } }, NO_ACCESS],
   ],
   gemini: [
