@@ -3,7 +3,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { keyFor } from '../../../../engine/features/assistant/model/key.ts';
 import { serverAt } from '../../../../engine/features/assistant/model/server.ts';
-import { configure } from '../../../support/model-server.ts';
+import { configure, modelServer } from '../../../support/model-server.ts';
+import { aromba } from '../../../support/processes.ts';
 import { rulesOf } from '../../../support/provider-rules.ts';
 import { makeHome } from '../../../support/world.ts';
 import { assistantWorld, KEY, use } from '../support.ts';
@@ -88,6 +89,12 @@ describe.each(PROVIDERS)('$provider', ({ provider, model, other, kept, high }) =
       warnings: [],
     });
     expect(world.sent()).toContain(kept);
+  });
+
+  test('its package loads in the built command line', async () => {
+    const [home, server] = [makeHome(), await modelServer('From the bundle.')];
+    for (const pair of Object.entries(server.settings(provider))) await aromba(home, 'config', 'set', ...pair);
+    expect((await aromba(home, 'chat', 'Hello')).stdout).toBe('From the bundle.');
   });
 
   test('an answer that breaks off is not taken for whole', async () => {
