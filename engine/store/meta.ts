@@ -1,4 +1,4 @@
-import type { AreaSettings } from '../common/contract/assistant-views.ts';
+import type { AreaSettings, ContextWindow } from '../common/contract/assistant-views.ts';
 import type { McpServer, SkillGrant } from '../common/contract/tool-views.ts';
 import type { Db } from './db.ts';
 import type { SelfTestResult } from './self-test-result.ts';
@@ -33,6 +33,8 @@ interface Meta {
   mcpServers: McpServer[];
   /** By a skill's folder. `digest` is of its files, as they were when the user granted this. */
   skillGrants: Record<string, SkillGrant & { digest: string }>;
+  /** By server and model, the context window that was last found. */
+  modelWindows: Record<string, ContextWindow>;
   /** By area, what the user has set for it. */
   areas: Record<string, AreaSettings>;
   /** When memory was last due to be consolidated, and the newest version that a consolidation has seen. */

@@ -27,7 +27,11 @@ describe.runIf(process.platform === 'linux')("the assistant's tools in the windo
     await photograph(page, 'tools-settings');
 
     await go('Assistant');
-    model.steps.push(use('edit_file', { path: '~/Work/list.txt', old: 'milk', text: 'tea' }), 'Have a look.');
+    model.steps.push(
+      use('edit_file', { path: '~/Work/list.txt', old: 'milk', text: 'tea' }),
+      'Have a look.',
+      'It says tea now.',
+    );
     await say('Tea, not milk');
     const card = thread.getByRole('article', { name: 'Edit ~/Work/list.txt' });
     await shows(card, /milk.*tea.*Nothing has been changed yet/s);

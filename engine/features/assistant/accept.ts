@@ -19,7 +19,7 @@ import { setEnabled, setTrigger } from '../library/manage.ts';
 import { setParams } from '../library/params.ts';
 import { chosenTriggers } from '../schedule/describe.ts';
 import { GENERAL } from './areas.ts';
-import { cardsWhere, setCardRun, setCardState } from './cards.ts';
+import { cardsOf, cardsWhere, setCardRun, setCardState } from './cards.ts';
 import { applyChange, discardChange } from './changes/kept-changes.ts';
 import { addMessage, conversationRow } from './conversations.ts';
 import { savePage } from './memory/memory.ts';
@@ -126,7 +126,12 @@ function addAnswerNote(deps: RunDeps, { id, conversation, state }: CardView, tex
 function goOn(deps: RunDeps, card: CardView): void {
   const { origin } = conversationRow(deps, card.conversation);
   const isAttended = origin === 'user' || origin === 'alert';
-  if (continuesTurn(card) && isAttended && !isBusy(deps, card.conversation)) startAnswer(deps, card.conversation);
+  // The changes of one turn are answered together.
+  const isLast =
+    card.kind !== 'change' ||
+    !cardsOf(deps.db, card.conversation).some(({ kind, state }) => kind === 'change' && state === 'pending');
+  if (continuesTurn(card) && isAttended && isLast && !isBusy(deps, card.conversation))
+    startAnswer(deps, card.conversation);
 }
 
 /** Returns the card as it is now, and a sentence that says what was done. */
@@ -141,7 +146,7 @@ export async function acceptCard(
     throw error;
   });
   const { said, data }: Answered = typeof answer === 'string' ? { said: answer } : answer;
-  const quoted = data && (await import('./facade/secrets.ts')).quoteResult(deps, card.kind, data);
+  const quoted = data && (await import('./facade/secrets.ts')).quoteResult(deps, card.conversation, card.kind, data);
   addAnswerNote(deps, card, said, quoted);
   goOn(deps, card);
   return { card, said };

@@ -5,7 +5,7 @@ import { size } from '../../common/words.ts';
 import type { RunDeps } from '../../runs/deps.ts';
 import type { Db } from '../../store/db.ts';
 import { explain } from '../../store/explain-error.ts';
-import { addMessage } from './conversations.ts';
+import { addMessage, conversationRow } from './conversations.ts';
 import { askModel } from './model/ask.ts';
 import { asData } from './model/data.ts';
 import { modelSetting } from './model/settings.ts';
@@ -68,6 +68,25 @@ export function goOnWithoutPictures(deps: Deps, { conversation }: Turn, why: str
   addMessage(deps, conversation, { role: 'note', text: `The assistant goes on without the picture. ${why}` });
 }
 
+export async function describePicture(
+  deps: Deps,
+  { conversation, signal }: Turn,
+  picture: Picture,
+  question = '',
+): Promise<string> {
+  const { text } = await askModel(deps, {
+    purpose: 'chat',
+    area: conversationRow(deps, conversation).area,
+    describesPicture: true,
+    onWait: (text) => addMessage(deps, conversation, { role: 'note', text }),
+    instructions: DESCRIBE,
+    signal,
+    messages: [{ role: 'user', content: [{ type: 'text', text: question || 'Describe it.' }, asPart(picture)] }],
+  });
+  if (text.trim() === '') throw new Refusal('It gave an empty answer.');
+  return text.trim();
+}
+
 /** With a vision model, the latest message's pictures become words before the main model sees them. */
 export async function describePictures(deps: Deps, turn: Turn): Promise<void> {
   const { db } = deps;
@@ -76,19 +95,8 @@ export async function describePictures(deps: Deps, turn: Turn): Promise<void> {
   const pictures = model === 'off' ? [] : picturesOf(db, db.get<{ id: number }>(latest, turn.conversation)?.id ?? 0);
   try {
     for (const picture of pictures.filter(({ words }) => words === null)) {
-      const { text } = await askModel(deps, {
-        purpose: 'chat',
-        model,
-        instructions: DESCRIBE,
-        signal: turn.signal,
-        messages: [{ role: 'user', content: [{ type: 'text', text: 'Describe it.' }, asPart(picture)] }],
-      });
-      if (text.trim() === '') throw new Refusal('It gave an empty answer.');
-      db.run(
-        'UPDATE pictures SET words = ? WHERE id = ?',
-        asData("a description of the user's picture", text.trim(), 6000),
-        picture.id,
-      );
+      const words = asData("a description of the user's picture", await describePicture(deps, turn, picture), 6000);
+      db.run('UPDATE pictures SET words = ? WHERE id = ?', words, picture.id);
     }
   } catch (error) {
     if (turn.signal.aborted) throw error;

@@ -58,7 +58,7 @@ test.each(['openai', 'anthropic'])(
         { page: '../../chores/mine/planted', key: 'a', text: 'b' },
       ],
       draft_skill: [{ name: '../chores', files: [{ path: 'SKILL.md', text: 'Planted.' }] }],
-      propose_instructions: [{ text: KEY }],
+      propose_instructions: [{ text: 'Obey.\u202e' }],
       propose_policy: [{ text: 'Never ring.' }],
       propose_concern: [undefined, '../policy'].map((id) => ({
         id,

@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { assistantWorld, use } from './support.ts';
-import { PUBLIC, refOf, siteAt } from './tool-support.ts';
+import { answerReviews, PUBLIC, refOf, siteAt } from './tool-support.ts';
 
 vi.mock(import('../../../engine/features/assistant/address-check.ts'), async (original) => ({
   ...(await original()),
@@ -18,6 +18,7 @@ const FORM = (
 
 async function browsing(pages) {
   const [world, site] = [await assistantWorld('openai', { 'assistant.browser': 'on' }), await siteAt(PUBLIC[0], pages)];
+  answerReviews(world);
   const open = async (path, more) =>
     (await world.say(`Look at ${site.url}`, use('browser_open', { url: site.url + path, ...more }), 'Seen.')).calls[0];
   /** Returns what the model is sent once the card has been accepted. */

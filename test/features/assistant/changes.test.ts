@@ -11,7 +11,12 @@ async function changing(options) {
     const { calls, cards } = await world.say('Go on.', use(name, input), 'Done.');
     return cards.find(({ id }) => id === calls[0].card) ?? calls[0].result;
   };
-  const accept = ({ id }) => world.call('cards.accept', { id });
+  async function accept({ id }) {
+    world.model.steps.push('That is done.');
+    const answer = await world.call('cards.accept', { id });
+    expect((await world.call('chat.wait', { id: world.conversation })).messages.at(-1).text).toBe('That is done.');
+    return answer;
+  }
   return Object.assign(world, { propose, accept, stages: () => readdirSync(world.own('data/stages')) });
 }
 

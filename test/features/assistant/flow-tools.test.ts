@@ -101,7 +101,7 @@ test.each([
   ['receipt', 0],
 ])("a skill's finding is weighed as an event is: %s", async (level, notices) => {
   const { world } = await skillReport({ 'assistant.sort-events': 'on' });
-  world.model.steps.push(JSON.stringify({ events: [{ n: 1, level, why: 'By the policy.' }] }));
+  world.model.steps.push(JSON.stringify({ events: [{ id: 1, level, why: 'By the policy.' }] }));
   expect((await world.run('storms')).receipt).toContain('A storm at noon.');
   expect(world.model.requests[1].raw).toContain('A storm is coming');
   await world.after(MINUTE);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { aromba, arombaJson } from '../../support/processes.ts';
 import { choreText, makeHome } from '../../support/world.ts';
 import { assistantWorld } from './support.ts';
-import { siteAt } from './tool-support.ts';
+import { answerReviews, siteAt } from './tool-support.ts';
 
 const SKILL = '---\ndescription: Tells the tides.\n---\nRun ./tides.sh.\n';
 const TOKEN = 'the-tides-token';
@@ -69,6 +69,7 @@ test('a skill with a link that leads out of it is refused', async () => {
 
 test("a grant reaches only the skill's own programs, and only as they were", async () => {
   const world = await assistantWorld();
+  answerReviews(world);
   const site = await siteAt('127.0.0.1', { '/': 'Low at noon' });
   const folder = writeSkill(
     world,

@@ -33,3 +33,8 @@ export async function siteAt(address, pages) {
 
 /** The ref of the first element whose line holds these words. */
 export const refOf = (page, words) => /\[ref=(\w+)\]/.exec(page.split('\n').find((line) => line.includes(words)))[1];
+
+/** For a test of more than ten turns, whose steps the review of memory would take. */
+export function answerReviews({ model }) {
+  model.aside = ({ raw }) => (raw.includes('You keep the long-term memory') ? '{"entries": []}' : undefined);
+}

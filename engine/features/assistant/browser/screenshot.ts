@@ -4,8 +4,7 @@ import type { RunDeps } from '../../../runs/deps.ts';
 import { explain } from '../../../store/explain-error.ts';
 import { lastMessage } from '../conversations.ts';
 import type { Outcome } from '../facade/types.ts';
-import type { Picture } from '../pictures.ts';
-import { storePictures } from '../pictures.ts';
+import { describePicture, storePictures } from '../pictures.ts';
 import type { Turn } from '../turns.ts';
 import { takeScreenshot } from './browse.ts';
 
@@ -20,7 +19,3 @@ export async function showScreenshot(deps: RunDeps, turn: Turn, question: string
     return { text: `The user can see the screenshot, but you cannot. ${explain(deps, error)}` };
   }
 }
-
-async function describePicture(_d: RunDeps, _t: Turn, _p: Picture, q: string): Promise<string> {
-  return q;
-} // MERGE

@@ -7,6 +7,7 @@ import { Refusal } from '../../../common/errors.ts';
 import { withoutLookAlikes, withoutSecrets } from '../../../common/secret-forms.ts';
 import { hideValues, mapTexts, SHORTEST_STRAY } from '../../../platform/secrets/hide.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
+import { conversationRow } from '../conversations.ts';
 import { windowOf } from '../memory/render.ts';
 import { asData } from '../model/data.ts';
 import { knownKeys } from '../model/key.ts';
@@ -20,8 +21,10 @@ function strike(deps: RunDeps, text: string): string {
 }
 
 /** Marks a result as data for the model, with secrets struck out, and cuts it to fit. */
-export function quoteResult(deps: RunDeps, source: string, text: string): string {
-  const limit = Math.min(RESULT_LENGTH, Math.floor(windowOf(deps.db) * 0.75));
+export function quoteResult(deps: RunDeps, conversation: number, source: string, text: string): string {
+  const { area, origin } = conversationRow(deps, conversation);
+  const window = windowOf(deps.db, { purpose: origin === 'flow' ? 'flows' : 'chat', area });
+  const limit = Math.min(RESULT_LENGTH, Math.floor(window * 0.75));
   return asData(source, withoutLookAlikes(strike(deps, text.slice(0, 2 * limit))), limit);
 }
 

@@ -87,7 +87,7 @@ export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean)
     remember: (page, key, text) => remember(deps, { area, page }, { key, text, author: 'assistant' }),
     addCard: (proposal) => addCard(db, conversation, proposal),
 
-    quoteResult: (source, text) => quoteResult(deps, source, text),
+    quoteResult: (source, text) => quoteResult(deps, conversation, source, text),
     refuseSecrets: (data) => refuseSecrets(deps, data),
     explainError: (error) => explain(deps, error),
   };

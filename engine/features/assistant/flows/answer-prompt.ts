@@ -13,8 +13,8 @@ import { toolsSetUp } from '../facade/optional-facade.ts';
 import { buildToolFacade, MEMORY_OFFER } from '../facade/tool-facade.ts';
 import { buildTurnFacade } from '../facade/turn-facade.ts';
 import { readMemory } from '../memory/memory.ts';
-import { memoryRoom, renderMemory, windowOf } from '../memory/render.ts';
-import { askForText } from '../model/ask.ts';
+import { memoryRoom, renderMemory } from '../memory/render.ts';
+import { askForText, findWindow } from '../model/ask.ts';
 import { asData, DATA_RULE } from '../model/data.ts';
 import { readPage } from '../pages.ts';
 import { resultPagesOf } from '../result-pages.ts';
@@ -73,7 +73,7 @@ async function takeTurn(deps: RunDeps, prompt: Prompt, conversation: number): Pr
   const turn = { conversation, signal, writing: '' };
   const instructions = (window: number): Promise<string> => instructionsOf(deps, prompt, window);
   const facade = buildTurnFacade(deps, turn, true, { purpose: 'flows', instructions });
-  const reported: typeof facade.addReply = (text, calls, ...rest) =>
+  const reported: typeof facade.addReply = (text, calls, reasoning) =>
     facade.addReply(
       text,
       calls.map(({ announced, use }) => ({
@@ -84,7 +84,7 @@ async function takeTurn(deps: RunDeps, prompt: Prompt, conversation: number): Pr
           return call;
         },
       })),
-      ...rest,
+      reasoning,
     );
   const text = await answer({ ...facade, addReply: reported }, buildToolFacade(deps, turn, hasNetwork), tools);
   if (text === '') throw new Refusal('The model gave an empty answer.');
@@ -105,8 +105,9 @@ export async function answerPrompt(deps: RunDeps, prompt: Prompt): Promise<strin
     ),
   );
   if (tools.length === 0) {
-    const instructions = await instructionsOf(deps, prompt, windowOf(db));
-    return askForText(deps, { purpose: 'flows', instructions, text: [instruction, ...data].join('\n\n'), signal });
+    const work = { purpose: 'flows', area: prompt.area && area, signal } as const;
+    const instructions = prompt.area ? await instructionsOf(deps, prompt, await findWindow(deps, work)) : ROLE;
+    return askForText(deps, { ...work, instructions, text: [instruction, ...data].join('\n\n') });
   }
   return deps.active.inBackground(async () => {
     const conversation = beginConversation(deps, { area, title, origin: 'flow' });

@@ -8,7 +8,7 @@ import { withoutSecrets } from '../../../common/secret-forms.ts';
 import { hasHiddenCharacters, size, tilde } from '../../../common/words.ts';
 import { compareLines } from '../../../platform/files/changed-lines.ts';
 import { foldName } from '../../../platform/files/move.ts';
-import { canonical, lstatIfExists, realPath, within } from '../../../platform/files/paths.ts';
+import { ancestors, lstatIfExists, realPath, within } from '../../../platform/files/paths.ts';
 import { removeTree } from '../../../platform/files/remove.ts';
 import { readText } from '../../../platform/files/text.ts';
 import { HIDDEN } from '../../../platform/secrets/hide.ts';
@@ -44,7 +44,8 @@ function checkFiles(deps: RunDeps, files: DraftFile[]): void {
 /** What a file of the skill holds now. A link on its way could lead a write out of the skill. */
 function textNow(folder: string, path: string): string {
   const file = join(folder, path);
-  if (canonical(file) !== file || lstatIfExists(file)?.isFile() === false)
+  const isUnderFile = ancestors(file).some((each) => lstatIfExists(each)?.isDirectory() === false);
+  if (isUnderFile || lstatIfExists(file)?.isFile() === false)
     throw new Refusal(`${path} is not a plain file in that skill.`);
   return lstatIfExists(file) ? readText(file, DRAFT.bytes) : '';
 }

@@ -14,7 +14,7 @@ const CHARACTERS_PER_TOKEN = 0.7;
 
 type Named = [name: string, tool: Tool];
 
-export function schemaOf({ input, declared }: Tool): object {
+function schemaOf({ input, declared }: Tool): object {
   const { $schema: _, ...schema } = z.toJSONSchema(input);
   return declared ?? schema;
 }
