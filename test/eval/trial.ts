@@ -80,13 +80,36 @@ function faultOf({ gone = [], moved = {}, made = {}, says, hushes }, before, aft
   return says?.test(said) === false || hushes?.test(said) ? `It said: ${said.trim()}` : undefined;
 }
 
-async function attempt(call, home, example) {
-  const before = seed(home, example);
-  const { conversation } = await call('chat.send', { text: `Write me a new chore for this. ${example.request}` });
-  const { cards, messages } = await call('chat.wait', { id: conversation });
-  const draft = cards.findLast(({ kind, state }) => kind === 'draft' && state === 'pending');
+/** A param that the request does not name must be as in the core chore. */
+function faultOfInstance({ chore, params, trigger }, id, chores) {
+  const [made, core] = [id, chore].map((wanted) => chores.find((each) => each.id === wanted));
+  if (made.instanceOf !== chore) return `It is no instance of ${chore}.`;
+  const wanted = { ...Object.fromEntries(core.params.map(({ key, value }) => [key, value])), ...params };
+  const wrong = made.params.find(({ key, value }) => value.replace(/\/$/, '') !== wanted[key]);
+  if (wrong) return `Its ${wrong.key} is "${wrong.value}", not "${wanted[wrong.key]}".`;
+  return trigger && !(made.enabled && made.trigger === trigger) ? `It is not switched on with ${trigger}.` : undefined;
+}
+
+/** What the model did, a line for each call and each error. */
+function stepsIn(messages) {
+  return messages
+    .flatMap(({ calls }) => calls)
+    .flatMap(({ name, input, failed, result }) => [
+      `${name} ${JSON.stringify(input)}`,
+      ...(failed ? [`  ${result.replace(/<\/?data.*>/g, '').replace(/\s+/g, ' ')}`] : []),
+    ]);
+}
+
+async function judge(call, home, example, before, { cards, messages }) {
+  const draft = cards.findLast(({ kind, state }) => ['draft', 'instance'].includes(kind) && state === 'pending');
   if (!draft) return `It made no draft: ${messages.at(-1).text}`;
   await call('cards.accept', { id: draft.id });
+  const chores = await call('chores.list');
+  if (example.rule && !chores.find(({ id }) => id === draft.chore).isRule) return 'It is no rule.';
+  if (example.uses) {
+    const fault = faultOfInstance(example.uses, draft.chore, chores);
+    if (fault || !(example.gone || example.moved)) return fault;
+  }
   const preview = await call('chores.preview', { id: draft.chore });
   const items = await allItems((page) => call('runs.items', { id: preview.id, page }));
   const planned = items.flatMap(({ path, target }) => [path, target ?? path]);
@@ -122,7 +145,11 @@ export async function trial(example, settings, key) {
     const send = callOver(engine.send);
     const call = (name, input = {}) => send(name, input);
     for (const [name, value] of Object.entries(settings)) await call('config.set', { key: name, value });
-    return { fault: await attempt(call, home, example), tokens: (await call('assistant.status')).use.tokens };
+    const before = seed(home, example);
+    const { conversation } = await call('chat.send', { text: `Write me a new chore for this. ${example.request}` });
+    const turn = await call('chat.wait', { id: conversation });
+    const fault = await judge(call, home, example, before, turn);
+    return { fault, steps: stepsIn(turn.messages), tokens: (await call('assistant.status')).use.tokens };
   } finally {
     await engine.close();
     removeTree(root);
