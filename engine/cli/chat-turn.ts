@@ -1,11 +1,26 @@
 // Follows one turn of the assistant in a terminal. Its words go to stdout as they come, and its tool calls to stderr.
 
-import type { Begun, CardView, ConversationView, MessageView } from '../common/contract/assistant-views.ts';
+import type {
+  Begun,
+  CardView,
+  ConversationView,
+  DraftPreview,
+  MessageView,
+} from '../common/contract/assistant-views.ts';
 import type { Change } from '../common/contract/views.ts';
 import { messageOf } from '../common/errors.ts';
 import { printableLines } from '../common/words.ts';
 import { EXIT, type Session } from './session.ts';
 import { taskTree } from './task-tree.ts';
+
+function previewLines({ lines, warnings, changes, moreChanges, tasks = [] }: DraftPreview): string[] {
+  return [
+    '  Preview: nothing has been changed',
+    ...[...warnings.map((line) => `Beware: ${line}`), ...lines, ...changes].map((line) => `    ${line}`),
+    ...(moreChanges > 0 ? [`    And ${moreChanges.toLocaleString('en')} more.`] : []),
+    ...taskTree(tasks, false),
+  ];
+}
 
 function cardLines(card: CardView): string[] {
   const head = [
@@ -13,8 +28,8 @@ function cardLines(card: CardView): string[] {
     `Card ${card.id}: ${card.title}`,
     ...[...(card.difference ?? []), ...card.lines].map((line) => `  ${line}`),
   ];
+  if (card.kind === 'instance' && card.preview) head.push(...previewLines(card.preview));
   if (card.kind !== 'draft') return [...head, `To accept it: aromba chat "/accept ${card.id}"`];
-  const { lines, warnings, changes, moreChanges, tasks = [] } = card.preview;
   return [
     ...head,
     // The margin keeps a line of the script from passing for Aromba's own words.
@@ -23,10 +38,7 @@ function cardLines(card: CardView): string[] {
       .replaceAll('\t', '    ')
       .split('\n')
       .map((line) => `  | ${line}`),
-    '  Preview: nothing has been changed',
-    ...[...warnings.map((line) => `Beware: ${line}`), ...lines, ...changes].map((line) => `    ${line}`),
-    ...(moreChanges > 0 ? [`    And ${moreChanges.toLocaleString('en')} more.`] : []),
-    ...taskTree(tasks, false),
+    ...previewLines(card.preview),
     `To keep it: aromba chore keep ${card.chore}`,
   ];
 }

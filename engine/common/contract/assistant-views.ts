@@ -60,9 +60,20 @@ export interface DraftPreview {
   tasks?: TaskView[];
 }
 
+/** Another use of the core chore `definition`. With a trigger, it starts switched on. */
+export interface DraftedInstance {
+  definition: string;
+  name: string;
+  params: Record<string, string>;
+  trigger: string | null;
+  /** Of the core chore with these params. */
+  fingerprint: string;
+}
+
 /** `title`, `lines` and any `difference` say all that accepting it does. */
 export type Proposal = { title: string; lines: string[]; difference?: string[] } & (
   | { kind: 'draft'; chore: string; text: string; preview: DraftPreview; replaces: string | null }
+  | ({ kind: 'instance'; chore: string; preview: DraftPreview | null } & DraftedInstance)
   | { kind: 'run'; chore: string; fingerprint: string }
   | { kind: 'schedule'; chore: string; fingerprint: string; trigger: string | null }
   | { kind: 'params'; chore: string; fingerprint: string; params: Record<string, string> }

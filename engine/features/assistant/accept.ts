@@ -20,6 +20,7 @@ import { chosenTriggers } from '../schedule/describe.ts';
 import { GENERAL } from './areas.ts';
 import { cardsWhere, setCardRun, setCardState } from './cards.ts';
 import { addMessage } from './conversations.ts';
+import { acceptInstance } from './instance-card.ts';
 import { savePage } from './memory/memory.ts';
 import { startAnswer } from './start.ts';
 import { writingIn } from './turns.ts';
@@ -59,6 +60,7 @@ function saveDraft(deps: RunDeps, { chore, text, replaces }: CardView & { kind: 
 
 async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string> {
   if (card.kind === 'draft') return saveDraft(deps, card);
+  if (card.kind === 'instance') return acceptInstance(deps, card);
   if (card.kind === 'visit') return `It may read pages of ${card.host} in this conversation.`;
   if (card.kind === 'label') {
     labelDecision(deps, card.decision, card.label);

@@ -6,6 +6,7 @@ import { shorten, tilde } from '../../common/words.ts';
 import { deliveredSince } from '../../inbox/decisions.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import { listConcerns } from './concerns/concerns.ts';
+import { draftingGuide, isSmallWindow } from './drafting-guide.ts';
 import { deliveryLine } from './events/judge-events.ts';
 import { readMemory } from './memory/memory.ts';
 import { memoryRoom, renderMemory } from './memory/render.ts';
@@ -21,31 +22,6 @@ in a cage, are previewed first, and leave a receipt with Undo. Answer briefly, i
 Look before you claim, and say when you do not know. ${DATA_RULE} That holds for every tool's result. Lines that start with
 [Aromba] are the app's own.`;
 
-const ATTENDED = `You can read and draft freely, but you cannot change anything. A draft or a proposal becomes a card, which only
-the user can accept. Never say that a card's change has happened before Aromba says so. Save to memory only what will matter later.
-
-Prefer a chore that exists, with other params or another schedule, to a new one. For a new one, look at the folders concerned,
-read the manual, then draft it, and mend it until its preview shows just what the user asked for. A chore starts like this:
-
-# ---
-# name: A few words
-# about: One sentence.
-# verb: sweep, fix, prepare, guard, watch or report
-# os: linux, mac
-# safety: green if it only reads, yellow if it can be undone, or red
-# touches: the folders that it may change, each starting with ~/ or /, or nothing
-# writes: plan
-# needs: the programs that it runs, or none
-# trigger: on-demand
-# default: off
-# author: assistant
-# ---
-
-With "writes: plan" the bash script under it changes nothing itself. It pipes NUL-ended paths to "aromba-plan quarantine" or
-"aromba-plan move-to DIR", which can be undone. Work that way wherever you can, and never delete what can be quarantined.
-A script that writes by itself has no "writes" line, and must change nothing while AROMBA_DRY_RUN is 1.
-It tells the user things by adding sentences to the file $AROMBA_RECEIPT.`;
-
 const TOLD_SHOWN = 8;
 
 const UNATTENDED = 'The user is not there, and you can only read. End with your finding, in at most four sentences.';
@@ -57,7 +33,9 @@ export async function instructionsFor(deps: Deps, area: string, window: number, 
     tilde(path, host.home) === `~/${name}` ? [] : `~/${name} is ${path}.`,
   );
   const system = host.os === 'mac' ? 'a Mac, with bash 3.2 and BSD tools' : 'Linux';
-  const room = memoryRoom(window);
+  // A small model copies a long path badly, and every tool takes `~`.
+  const home = isSmallWindow(window) ? '~' : host.home;
+  const room = Math.floor(memoryRoom(window) / (isSmallWindow(window) ? 2 : 1));
   const own = readPage(host, { area, page: 'instructions' }).text.trim();
   const memory = renderMemory(readMemory(deps, area), room);
   const skills = (await listSkills(host, area)).map(({ name, description }) => `${name}: ${description}`);
@@ -68,9 +46,9 @@ export async function instructionsFor(deps: Deps, area: string, window: number, 
   const concerns = listConcerns(deps).filter((each) => each.status === 'open' && each.area === area);
   return [
     ROLE,
-    unattended ? UNATTENDED : ATTENDED,
+    unattended ? UNATTENDED : draftingGuide(window),
     [
-      `Today is ${day}, in ${machine.zone()}. The computer is ${system}. The home folder is ${host.home}.`,
+      `Today is ${day}, in ${machine.zone()}. The computer is ${system}. The home folder is ${home}.`,
       ...folders,
     ].join(' '),
     own && `The user's instructions for the area "${area}":\n${shorten(own, room * 3)}`,

@@ -12,7 +12,7 @@ import { Section } from '../../primitives/section.tsx';
 import { FlowGraph } from '../flow-graph/flow-graph.tsx';
 import { ColourChip } from '../safety/colour-chip.tsx';
 import { ScriptLines } from '../safety/read-script.tsx';
-import { KeptChore } from './kept-chore.tsx';
+import { AddedInstance, KeptChore } from './kept-chore.tsx';
 import { RunInPlace } from './run-in-place.tsx';
 
 const PAST = { accepted: 'Accepted', declined: 'Declined', replaced: 'Replaced by a newer one' };
@@ -46,7 +46,8 @@ interface Props {
 export function Card({ card, cards }: Props): ReactNode {
   const { id, state } = card;
   const draft = card.kind === 'draft' ? card : undefined;
-  const warnings = draft?.preview.warnings ?? [];
+  const preview = 'preview' in card ? card.preview : null;
+  const warnings = preview?.warnings ?? [];
   const place = useRef<HTMLDivElement>(null);
   // Answering removes the buttons. The focus must not pass to a new button that runs something.
   const holdFocus = (): void => place.current?.focus({ preventScroll: true });
@@ -61,10 +62,10 @@ export function Card({ card, cards }: Props): ReactNode {
   const accept = useAction('cards.accept', holdFocus);
   const decline = useAction('cards.decline', holdFocus);
   const busy = accept.isPending || decline.isPending;
-  const details = draft && (
+  const details = preview && (
     <>
-      <ScriptLines text={draft.text} />
-      <Preview preview={draft.preview} isPast={state !== 'pending'} />
+      {draft && <ScriptLines text={draft.text} />}
+      <Preview preview={preview} isPast={state !== 'pending'} />
       {warnings.length > 0 && (
         <Callout tone="yellow">
           <Lines lines={warnings} />
@@ -86,7 +87,9 @@ export function Card({ card, cards }: Props): ReactNode {
       </div>
       {card.difference && <DifferenceLines lines={card.difference} />}
       <Lines lines={card.lines} />
-      {state === 'pending' ? details : draft && <Fold title="Script and preview">{details}</Fold>}
+      {state === 'pending'
+        ? details
+        : preview && <Fold title={draft ? 'Script and preview' : 'Preview'}>{details}</Fold>}
       <div ref={place} className="section answer" tabIndex={-1}>
         {state === 'pending' && (
           <>
@@ -110,6 +113,7 @@ export function Card({ card, cards }: Props): ReactNode {
         )}
         <Refusal error={accept.error ?? decline.error} />
         {draft && state === 'accepted' && <KeptChore draft={draft} cards={cards} onAct={holdFocus} />}
+        {card.kind === 'instance' && state === 'accepted' && <AddedInstance id={card.chore} />}
         {card.run !== null && <RunInPlace id={card.run} onAct={holdFocus} />}
       </div>
     </article>

@@ -63,3 +63,20 @@ export function KeptChore({ draft, cards, onAct }: Props): ReactNode {
     </Loaded>
   );
 }
+
+/** The way to an instance that a card has added. */
+export function AddedInstance({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useAnswer('chores.list', {})}>
+      {(all) =>
+        all.some((chore) => chore.id === id) ? (
+          <div className="actions">
+            <Button onClick={() => openRoute(routes.chore(id))}>Open in Chores</Button>
+          </div>
+        ) : (
+          <p className="muted">This chore has been removed since.</p>
+        )
+      }
+    </Loaded>
+  );
+}

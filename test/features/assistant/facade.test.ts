@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { DRAFT } from '../../../engine/common/contract/facts.ts';
+import { BLANK_RULE } from '../../../engine/common/contract/rule-views.ts';
 import { buildToolFacade } from '../../../engine/features/assistant/facade/tool-facade.ts';
 import { snapshot } from '../../support/tree.ts';
 import { assistantWorld, TIDY } from './support.ts';
@@ -8,14 +9,14 @@ vi.mock(import('../../../engine/features/assistant/facade/tool-facade.ts'), { sp
 
 const WRITES = 'echo x >~/stray; echo x >~/Work/only.txt; echo tried';
 
-/** Every row of every table, less what records a preview: its run, the rows about that run, and the chore's `checked`. */
+/** Every row of every table, less what records a preview: its run, the rows about that run, and the chore's `checked` and `rehearsed`. */
 function tablesOf(db) {
   const previews = 'SELECT id FROM runs WHERE dry';
   const names = db.all(`SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'`);
   const rowsOf = (name) => {
     const hasRun = db.get(`SELECT 1 FROM pragma_table_info(?) WHERE name = 'run'`, name);
     const condition = name === 'runs' ? 'NOT dry' : hasRun ? `run IS NULL OR run NOT IN (${previews})` : 'true';
-    return db.all(`SELECT * FROM ${name} WHERE ${condition}`).map(({ checked, ...row }) => row);
+    return db.all(`SELECT * FROM ${name} WHERE ${condition}`).map(({ checked, rehearsed, ...row }) => row);
   };
   return Object.fromEntries(
     names.filter(({ name }) => !name.startsWith('sqlite_')).map(({ name }) => [name, JSON.stringify(rowsOf(name))]),
@@ -25,6 +26,7 @@ function tablesOf(db) {
 test('no member of the facade changes anything but cards, memory and previews', async () => {
   const world = await assistantWorld();
   world.write('Work/only.txt');
+  world.write('Work2/other.txt');
   world.write(world.own('config/skills/helper/SKILL.md'), 'Helps.');
   world.write(world.page('user'), '');
   world.write(world.own('config/chores/mine/tidy.sh'), TIDY);
@@ -62,6 +64,9 @@ test('no member of the facade changes anything but cards, memory and previews', 
     checkDraft: [TIDY],
     previewChore: ['tidy'],
     previewDraft: ['draft', TIDY],
+    previewRule: ['File it', { ...BLANK_RULE, in: '~/Work', to: '~/Filed' }],
+    previewInstance: [{ chore: 'folder-backup', params: { from: '~/Work', to: '~/Work2' }, trigger: 'night' }],
+    resultRoom: [],
     remember: ['user', 'name', 'Ann'],
     addCard: [{ kind: 'run', chore: 'risky', fingerprint: 'any', title: 'Run it', lines: [] }],
     quoteResult: ['shell', 'text'],

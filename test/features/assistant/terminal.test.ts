@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { modelServer } from '../../support/model-server.ts';
 import { aromba, CLI, PATIENT } from '../../support/processes.ts';
 import { makeHome } from '../../support/world.ts';
+import { use } from './support.ts';
 
 const CHAT = `'${process.execPath}' '${CLI}' chat`;
 
@@ -33,4 +34,12 @@ test('it says when a pipe is not read, and refuses options that contradict each 
     'What is piped in is not sent',
   );
   expect((await aromba(home, 'chat', '--new', '--conversation', '1', 'hi')).stderr).toContain('not both');
+});
+
+test("an instance's card has its preview, and says how to accept it", async () => {
+  const { home, model } = await withModel();
+  model.steps.unshift(use('draft_instance', { chore: 'disk-space', params: 'line=80' }));
+  expect((await aromba(home, 'chat', 'Watch my disk')).stdout).toMatch(
+    /Card 1: Add Disk space \(80\).*added switched off.*Preview: nothing has been changed.*"\/accept 1"/s,
+  );
 });

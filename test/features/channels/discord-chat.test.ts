@@ -68,6 +68,17 @@ test.each([
   expect(await world.view('tidy')).toMatchObject({ enabled: false, safety: 'red' });
 });
 
+test('an instance is shown with its schedule and its preview, and can be accepted', async () => {
+  const { world, discord, message, replyTo, button } = await openWithModel();
+  const input = { chore: 'disk-space', params: 'line=80', trigger: 'hourly' };
+  world.model.steps.push(use('draft_instance', input), 'Here it is.');
+  discord.say('Watch my disk');
+  const card = await message('Preview: nothing has been changed');
+  expect(card.content).toContain('runs by itself, without asking');
+  await world.engine.tick();
+  expect((await replyTo(discord.click(card, button(card, 'Accept')))).content).toContain('It is switched on');
+});
+
 test('a draft that is too long to show cannot be kept in any way', async () => {
   const { world, discord, message, replyTo } = await openWithModel();
   world.model.steps.push(use('draft_chore', { id: 'tidy', text: TIDY + '# More words.\n'.repeat(800) }), 'Here it is.');

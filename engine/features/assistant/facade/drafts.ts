@@ -8,7 +8,10 @@ import { parseHeader } from '../../../catalog/header.ts';
 import { headerLines, located } from '../../../catalog/lines.ts';
 import { findChore } from '../../../catalog/load.ts';
 import { labelledParams } from '../../../catalog/param-labels.ts';
+import { idFromName } from '../../../common/chore-id.ts';
 import { DRAFT, kindOfText } from '../../../common/contract/facts.ts';
+import type { RuleFields } from '../../../common/contract/rule-views.ts';
+import type { RunDetail } from '../../../common/contract/views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { hasHiddenCharacters, size } from '../../../common/words.ts';
 import { checkWhole } from '../../../runs/check.ts';
@@ -16,6 +19,7 @@ import type { RunDeps } from '../../../runs/deps.ts';
 import { previewOf } from '../../../runs/preview.ts';
 import { freePath } from '../../library/candidate.ts';
 import { asSaved, unsavedChore } from '../../library/edit.ts';
+import { freshId } from '../../library/instances.ts';
 import { previewInWords, runAccount } from '../accounts.ts';
 import type { ChoreSummary, PreviewedDraft } from './types.ts';
 
@@ -56,11 +60,14 @@ export async function checkDraft(deps: RunDeps, given: string): Promise<{ text: 
   return { text, warnings: located(file.path, warnings) };
 }
 
+const isOwnWork = (chore: Chore | undefined): chore is Chore =>
+  chore?.source === 'mine' && chore.header.author === 'assistant';
+
 /** The text of an earlier chore of the assistant's that this id would replace. Any other chore's id is refused. */
 function findPredecessor(deps: RunDeps, id: string, text: string): string | null {
   deps.refreshChores();
   const old = findChore(deps, id);
-  if (old?.source === 'mine' && old.header.author === 'assistant') return old.text;
+  if (isOwnWork(old)) return old.text;
   freePath(deps, id, 'mine', text);
   return null;
 }
@@ -81,6 +88,11 @@ export function summariseChore(chore: Chore, home: string): ChoreSummary {
   });
 }
 
+/** Whether the preview succeeded, or only has to wait. */
+export function isSound({ obstacle }: Chore, { outcome, result }: RunDetail): boolean {
+  return outcome === 'done' || outcome === 'skipped' || Boolean(result.wait) || obstacle?.kind === 'away';
+}
+
 export async function previewDraft(
   deps: RunDeps,
   id: string,
@@ -91,14 +103,29 @@ export async function previewDraft(
   const replaces = findPredecessor(deps, id, text);
   const chore = unsavedChore(deps, { text });
   const run = await previewOf(deps, chore, signal);
-  const waits = Boolean(run.result.wait) || chore.obstacle?.kind === 'away';
   return {
     text,
     warnings,
     replaces,
     chore: summariseChore(chore, deps.host.home),
-    isSound: run.outcome === 'done' || run.outcome === 'skipped' || waits,
+    isSound: isSound(chore, run),
     preview: previewInWords(deps, run),
     account: runAccount(deps, run),
   };
+}
+
+/** A name that an earlier rule of the assistant's has gives a new version of that one. */
+export async function previewRule(
+  deps: RunDeps,
+  name: string,
+  rule: RuleFields,
+  signal: AbortSignal,
+): Promise<PreviewedDraft & { id: string }> {
+  const { writeForm } = await import('../../rules/rules.ts');
+  const { text, problems } = await writeForm(deps, { base: null, form: { name, rules: [rule] } });
+  if (problems.length > 0) throw new Refusal(problems.map(({ message }) => message).join('\n'));
+  deps.refreshChores();
+  const old = findChore(deps, idFromName(name));
+  const id = isOwnWork(old) && old.kind === 'rule' && old.id === old.definition ? old.id : freshId(deps, name);
+  return { ...(await previewDraft(deps, id, text, signal)), id };
 }

@@ -29,7 +29,8 @@ import { knownKeys } from '../model/key.ts';
 import { readPage } from '../pages.ts';
 import { readSkill, skillNamed } from '../skills.ts';
 import type { Turn } from '../turns.ts';
-import { checkDraft, previewDraft, summariseChore } from './drafts.ts';
+import { checkDraft, previewDraft, previewRule, summariseChore } from './drafts.ts';
+import { previewInstance } from './instances.ts';
 import { draftConcern, draftConcernStatus, draftLabel, draftPolicy } from './proposals.ts';
 import { runInCage, runSkill } from './shell.ts';
 import type { ToolFacade } from './types.ts';
@@ -43,6 +44,7 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
   const { area } = conversationRow(deps, conversation);
   const said = (): string[] =>
     showConversation(deps, conversation).messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
+  const resultRoom = (): number => Math.min(RESULT_LENGTH, Math.floor(windowOf(db) * 0.75));
   return {
     home: host.home,
     memoryPages: { names: [...MEMORY_PAGES], meanings: PAGE_MEANINGS },
@@ -56,7 +58,7 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
     parseTriggers: (text) => structuredClone(chosenTriggers(deps, text)),
     searchRuns: async (query) => structuredClone(await searchRuns(deps, query)),
     readRun: (id) => structuredClone(runAccount(deps, showRun(deps, id))),
-    listAlerts: (limit) => listAlerts(deps, { limit }),
+    listAlerts: (limit, chore) => listAlerts(deps, { limit, chore }),
     listWatchers: () => structuredClone(listWatchers(deps)),
     searchDecisions: (search, only) => listDecisions(db, { search, only, limit: DECISIONS_LISTED }),
     readPolicy: () => readPage(host, { area, page: 'policy' }).text,
@@ -73,6 +75,8 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
     checkDraft: async (text) => (await checkDraft(deps, text)).warnings,
     previewChore: async (id) => runAccount(deps, await previewOf(deps, loadChore(deps, id), signal)),
     previewDraft: (id, text) => previewDraft(deps, id, text, signal),
+    previewRule: (name, rule) => previewRule(deps, name, rule, signal),
+    previewInstance: (wanted) => previewInstance(deps, wanted, signal),
 
     draftPolicy: (text) => draftPolicy(deps, { signal, said }, text),
     draftConcern: (id, fields) => draftConcern(deps, { signal, said }, id, { ...fields, area }),
@@ -82,8 +86,9 @@ export function buildToolFacade(deps: RunDeps, { conversation, signal }: Turn): 
     remember: (page, key, text) => remember(deps, { area, page }, { key, text, author: 'assistant' }),
     addCard: (proposal) => addCard(db, conversation, proposal),
 
+    resultRoom,
     quoteResult(source, text) {
-      const limit = Math.min(RESULT_LENGTH, Math.floor(windowOf(db) * 0.75));
+      const limit = resultRoom();
       const written = validChores(deps).flatMap(({ params }) => findWrittenSecrets(params));
       const start = hideValues(
         text.slice(0, 2 * limit),

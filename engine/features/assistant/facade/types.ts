@@ -10,7 +10,8 @@ import type {
 } from '../../../common/contract/assistant-views.ts';
 import type { Alert, Level, Watcher } from '../../../common/contract/attention-views.ts';
 import type { AttentionDecision, Concern } from '../../../common/contract/decision-views.ts';
-import type { Colour } from '../../../common/contract/terms.ts';
+import type { RuleFields } from '../../../common/contract/rule-views.ts';
+import type { Colour, Params } from '../../../common/contract/terms.ts';
 import type { ChoreView, LabelledValue, Run } from '../../../common/contract/views.ts';
 import type { Trigger } from '../../../common/trigger/trigger.ts';
 import type { RunQuery } from '../../../store/run-search.ts';
@@ -49,6 +50,14 @@ export interface PreviewedDraft {
   account: object;
 }
 
+export interface WantedInstance {
+  /** The id of a core chore. */
+  chore: string;
+  params: Params;
+  /** With none, it is added switched off. */
+  trigger: string | null;
+}
+
 /**
  * What a tool is given, bound to one turn of one conversation.
  *
@@ -68,7 +77,7 @@ export interface ToolFacade {
   searchRuns(query: RunQuery): Promise<Run[]>;
   /** A run, cut down to what a model needs. */
   readRun(id: number): object;
-  listAlerts(limit: number): Alert[];
+  listAlerts(limit: number, chore?: string): Alert[];
   listWatchers(): Watcher[];
   /** Each word of `search` must be in it. */
   searchDecisions(search: string, only: 'all' | 'rang' | 'silent' | 'labelled'): AttentionDecision[];
@@ -93,6 +102,10 @@ export interface ToolFacade {
   previewChore(id: string): Promise<object>;
   /** Checks a draft and records its preview. The draft is not saved. */
   previewDraft(id: string, text: string): Promise<PreviewedDraft>;
+  /** Writes the text of a chore with this one rule, and then does as `previewDraft`. The id is made from the name. */
+  previewRule(name: string, rule: RuleFields): Promise<PreviewedDraft & { id: string }>;
+  /** Words the card for another use of a core chore, and records its preview. `account` is that preview for the model. */
+  previewInstance(wanted: WantedInstance): Promise<{ proposal: Proposal; isSound: boolean; account: object }>;
 
   /** These four word a card. The first two have the model sort the labelled events with and without the change. */
   draftPolicy(text: string): Promise<Proposal>;
@@ -108,6 +121,8 @@ export interface ToolFacade {
   /** Returns the card's id. Only the user can accept it. */
   addCard(proposal: Proposal): number;
 
+  /** How many characters of a result the model gets. */
+  resultRoom(): number;
   /** Marks a result as data for the model, with keys struck out, and cuts it to fit. */
   quoteResult(source: string, text: string): string;
   explainError(error: unknown): string;

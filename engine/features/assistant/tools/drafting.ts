@@ -1,9 +1,7 @@
 // Tools that try a chore.
 
-import type { Proposal } from '../../../common/contract/assistant-views.ts';
-import { Refusal } from '../../../common/errors.ts';
-import { triggersInWords } from '../../../common/trigger/trigger.ts';
-import { Offer, tool, words } from './tool.ts';
+import { offerDraft } from './draft-offer.ts';
+import { tool, words } from './tool.ts';
 
 export const DRAFTING = {
   check_chore: tool(
@@ -21,32 +19,12 @@ export const DRAFTING = {
   ),
 
   draft_chore: tool(
-    'Checks and previews the whole text of a new chore or flow and, if that goes well, shows it to the user to keep. The id is a short name-with-dashes. Use the same id to mend a draft.',
+    'Drafts a script or a flow from its whole text, with the header. Only for what no rule or core chore can do. The id is a short name-with-dashes. Use the same id to mend a draft.',
     { id: words, text: words },
     ({ id }) => `Draft the chore ${id}`,
     async (facade, input) => {
       const id = input.id.trim().replace(/\.(sh|ts)$/, '');
-      const draft = await facade.previewDraft(id, input.text);
-      const { text, warnings, replaces, chore, isSound, preview } = draft;
-      const account = JSON.stringify({ warnings, ...draft.account });
-      if (!isSound) throw new Refusal(`Its preview did not succeed, so the user has not been shown it. ${account}`);
-      const proposal: Proposal = {
-        kind: 'draft',
-        chore: id,
-        text,
-        replaces,
-        preview,
-        title: `${replaces === null ? 'A new chore' : 'A new version'}: ${chore.name}`,
-        lines: [
-          `May ${chore.may}`,
-          ...chore.labelled.map(({ label, value }) => `${label}: ${value}`),
-          `When it is switched on: ${triggersInWords(chore.triggers)}. It asks before every run.`,
-          ...(replaces === null
-            ? []
-            : [`It replaces ${id}, which is switched off and loses the settings and schedule that you set.`]),
-        ],
-      };
-      return new Offer(proposal, account);
+      return offerDraft(id, await facade.previewDraft(id, input.text));
     },
   ),
 };

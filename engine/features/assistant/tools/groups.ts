@@ -2,6 +2,8 @@
 
 import type { ToolFacade } from '../facade/types.ts';
 import { CHANGING_ATTENTION, SEARCHING_DECISIONS } from './attention.ts';
+import { DRAFT_INSTANCE } from './draft-instance.ts';
+import { DRAFT_RULE } from './draft-rule.ts';
 import { DRAFTING } from './drafting.ts';
 import { PROPOSING } from './proposing.ts';
 import { READING } from './reading.ts';
@@ -22,8 +24,9 @@ export const READ_ONLY: readonly string[] = Object.keys({
 function choreGroups(): ToolGroup[] {
   const { list_chores, read_chore, read_manual, ...history } = READING;
   const { draft_chore, ...trying } = DRAFTING;
+  const drafting = { draft_rule: DRAFT_RULE, draft_instance: DRAFT_INSTANCE, draft_chore };
   return [
-    { name: 'drafting', about: 'write a chore', tools: { draft_chore, read_manual, list_chores, ...SHELL } },
+    { name: 'drafting', about: 'write a chore', tools: { ...drafting, list_chores, read_manual, ...SHELL } },
     { name: 'chores', about: 'read, try, run or change a saved chore', tools: { read_chore, ...trying, ...PROPOSING } },
     { name: 'history', about: 'runs, alerts, measurements', tools: history },
   ];

@@ -1,6 +1,9 @@
 // Tools that only read what the engine knows.
 
 import { z } from 'zod';
+import { LIST_CHORES } from './chore-list.ts';
+import { limit, limited } from './limit.ts';
+import { READ_MANUAL } from './manual.ts';
 import { number, tool, words } from './tool.ts';
 
 const LISTED = 25;
@@ -8,19 +11,7 @@ const LISTED = 25;
 const rounded = (value: number): number => Number(value.toPrecision(3));
 
 export const READING = {
-  list_chores: tool(
-    'Lists every chore.',
-    {},
-    () => 'List the chores',
-    (facade) =>
-      facade
-        .listChores()
-        .map(({ id, enabled, safety, when, about, problems, obstacle }) => {
-          const state = problems[0] ?? obstacle?.sentence ?? `${enabled ? 'on' : 'off'}, ${safety}, ${when}`;
-          return `${id} (${state}): ${about}`;
-        })
-        .join('\n'),
-  ),
+  list_chores: LIST_CHORES,
 
   read_chore: tool(
     "Gives a chore's settings and its whole text.",
@@ -41,14 +32,15 @@ export const READING = {
       chore: words.optional(),
       search: words.optional(),
       only: z.enum(['all', 'failed', 'changed', 'waited']).optional(),
+      limit,
     },
     () => 'List receipts',
-    async (facade, { chore, search = '', only = 'all' }) => {
+    async (facade, { chore, search = '', only = 'all', limit }) => {
       const runs = await facade.searchRuns({
         chore: chore || undefined,
         search: search.slice(0, 500),
         only,
-        limit: LISTED,
+        limit: limited(limit, LISTED),
         routine: false,
       });
       return (
@@ -66,20 +58,22 @@ export const READING = {
   ),
 
   list_alerts: tool(
-    'Lists the newest alerts of the watchers.',
-    {},
+    'Lists the newest alerts of the watchers. Each filter is optional.',
+    { chore: words.optional(), limit },
     () => 'List alerts',
-    (facade) =>
-      facade.listAlerts(LISTED).map(({ id, chore, at, level, state, text, why, run }) => ({
-        id,
-        chore,
-        at,
-        level,
-        state,
-        text,
-        why,
-        run,
-      })),
+    (facade, input) =>
+      facade
+        .listAlerts(limited(input.limit, LISTED), input.chore || undefined)
+        .map(({ id, chore, at, level, state, text, why, run }) => ({
+          id,
+          chore,
+          at,
+          level,
+          state,
+          text,
+          why,
+          run,
+        })),
   ),
 
   read_metrics: tool(
@@ -105,10 +99,5 @@ export const READING = {
         ),
   ),
 
-  read_manual: tool(
-    "Gives a page of Aromba's manual: chores (how to write one), flows (chores in TypeScript), rules (filing with no code), schedule (triggers), watchers, warden (system commands), undo (of a script's own changes) or safety.",
-    { page: z.enum(['chores', 'flows', 'rules', 'schedule', 'watchers', 'warden', 'undo', 'safety']) },
-    ({ page }) => `Read the manual on ${page}`,
-    (facade, { page }) => facade.readManual(page),
-  ),
+  read_manual: READ_MANUAL,
 };

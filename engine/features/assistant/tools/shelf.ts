@@ -9,8 +9,8 @@ import { type Tool, type ToolGroup, tool, words } from './tool.ts';
 
 export const MORE_TOOLS = 'more_tools';
 
-/** Of the declarations, for each token of the window. That is about a quarter of it. */
-const CHARACTERS_PER_TOKEN = 0.7;
+/** Of the declarations, for each token of the window. That is under a third of it, and holds the tools for drafting at 4,096. */
+const CHARACTERS_PER_TOKEN = 1.05;
 
 type Named = [name: string, tool: Tool];
 

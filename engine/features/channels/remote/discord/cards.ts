@@ -30,7 +30,7 @@ function previewLines({ lines, warnings, changes, moreChanges }: DraftPreview): 
 
 export async function showCard(bot: Bot, channel: string, card: CardView): Promise<void> {
   const script = card.kind === 'draft' ? card.text : (card.difference?.join('\n') ?? '');
-  const words = [...card.lines, ...(card.kind === 'draft' ? previewLines(card.preview) : [])].join('\n');
+  const words = [...card.lines, ...('preview' in card && card.preview ? previewLines(card.preview) : [])].join('\n');
   const head = `**${plainText(bot, printable(card.title))}**`;
   const parts = [...codeBlocks(script), ...splitMessage(`${head}\n${escapeMarkdown(words)}`)];
   const isWhole =
