@@ -84,6 +84,16 @@ export interface DraftPreview {
   tasks?: TaskView[];
 }
 
+/** Another use of the core chore `definition`. With a trigger, it starts switched on. */
+export interface DraftedInstance {
+  definition: string;
+  name: string;
+  params: Record<string, string>;
+  trigger: string | null;
+  /** Of the core chore with these params. */
+  fingerprint: string;
+}
+
 /** `title`, `lines` and any `difference` say all that accepting it does. */
 export type Proposal = {
   title: string;
@@ -95,6 +105,7 @@ export type Proposal = {
   isPartial?: boolean;
 } & (
   | { kind: 'draft'; chore: string; text: string; preview: DraftPreview; replaces: string | null }
+  | ({ kind: 'instance'; chore: string; preview: DraftPreview | null } & DraftedInstance)
   | { kind: 'run'; chore: string; fingerprint: string }
   | { kind: 'schedule'; chore: string; fingerprint: string; trigger: string | null }
   | { kind: 'params'; chore: string; fingerprint: string; params: Record<string, string> }
@@ -102,8 +113,8 @@ export type Proposal = {
   /** The browser presses `ref`, or loads `url`. `stamp` is of its page as it was. */
   | { kind: 'send'; host: string; otherHosts: string[]; stamp: string; ref?: string; url?: string }
   | { kind: 'mcp'; server: string; tool: string; input: Record<string, unknown>; stamp: string }
-  /** `preview` is the run that has each change. */
-  | { kind: 'change'; stage: string; preview: number; folder: string }
+  /** `trial` is the preview that has each change. */
+  | { kind: 'change'; stage: string; trial: number; folder: string }
   /** `base` is the digest of the skill that it changes. */
   | { kind: 'skill'; area: string; skill: string; files: { path: string; text: string }[]; base: string | null }
   | { kind: 'instructions'; area: string; base: string; text: string }

@@ -22,6 +22,7 @@ import { GENERAL } from './areas.ts';
 import { cardsOf, cardsWhere, setCardRun, setCardState } from './cards.ts';
 import { applyChange, discardChange } from './changes/kept-changes.ts';
 import { addMessage, conversationRow } from './conversations.ts';
+import { acceptInstance } from './instance-card.ts';
 import { savePage } from './memory/memory.ts';
 import { startAnswer } from './start.ts';
 import { isBusy } from './turns.ts';
@@ -68,6 +69,7 @@ export interface Answered {
 
 async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string | Answered> {
   if (card.kind === 'draft') return saveDraft(deps, card);
+  if (card.kind === 'instance') return acceptInstance(deps, card);
   if (card.kind === 'visit') {
     const where = conversationRow(deps, card.conversation).origin === 'flow' ? 'in later runs' : 'in this conversation';
     return `It may read pages of ${joinWords([card.host, ...(card.otherHosts ?? [])])} ${where}.`;

@@ -28,6 +28,7 @@ async function play(shapes, parallel, cancelAt) {
   const seen = { early: [], twice: [], working: 0, most: 0, told: 0 };
   const tasks = shapes.map((shape) => ({
     shape,
+    file: '/flow.ts',
     async work({ attempt, upstream }) {
       seen.early.push(...shape.after.filter((parent) => !ends.has(parent)));
       seen.most = Math.max(seen.most, ++seen.working);

@@ -55,7 +55,7 @@ test('an optional failure is in the receipt, and the run is done', async () => {
   const run = await runFlow(`f.task('extra', () => { throw new Error('Not today.'); }, { optional: true });`);
   expect(run).toMatchObject({
     outcome: 'done',
-    receipt: ['0 of 1 task succeeded.', 'The optional task "extra" failed: Not today.'],
+    receipt: ['0 of 1 task succeeded.', 'The optional task "extra" failed: Not today. (line 14)'],
   });
   expect(task(run, 'extra').output).toMatch(/^Error: Not today\.\n +at .*trial\.ts:14:\d+\)?$/);
 });
@@ -92,7 +92,7 @@ test('http sends a request, retries only where asked, and reads the character se
   expect(run.tasks).toMatchObject([
     { outcome: 'done', attempts: 3 },
     { output: 'POST b café' },
-    { attempts: 1, output: 'Later', error: `${url.slice(7)} answered 503 Service Unavailable.` },
+    { attempts: 1, output: 'Later', error: `${url.slice(7)} answered 503 Service Unavailable: Later` },
     { error: expect.stringContaining('over the limit of 1 MB') },
     { outcome: 'timed-out' },
     { error: expect.stringContaining('must start with http://') },

@@ -54,10 +54,10 @@ export async function tidyChanges(deps: RunDeps): Promise<void> {
   const ageOf = (run: number | undefined): number =>
     clock.now() - (previews.find(({ id }) => id === run)?.startedAt ?? 0);
   const cards = cardsWhere(db, `state = 'pending' AND proposal ->> 'kind' = 'change'`) as ChangeCard[];
-  for (const card of cards) if (ageOf(card.preview) > CARD_LASTS) setCardState(db, card.id, 'lapsed');
+  for (const card of cards) if (ageOf(card.trial) > CARD_LASTS) setCardState(db, card.id, 'lapsed');
   // One that has just been made may not have its card yet.
   const isWanted = (run: number | undefined): boolean =>
-    ageOf(run) <= (cards.some(({ preview }) => preview === run) ? CARD_LASTS : HOUR);
+    ageOf(run) <= (cards.some(({ trial }) => trial === run) ? CARD_LASTS : HOUR);
   for (const path of stagesKeptBy(host.folders.data, CHANGE)) {
     const stage = readStage(path);
     if (stage && !isWanted(stage.run) && !isAway(stage)) await closeStage(deps, stage, false);

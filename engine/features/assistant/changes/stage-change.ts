@@ -84,7 +84,7 @@ async function stage(
     difference,
     isPartial: !isWhole,
     stage: basename(held.path),
-    preview,
+    trial: preview,
     folder,
   };
   return { proposal, text: [...changes.slice(0, 50), printed].join('\n') };

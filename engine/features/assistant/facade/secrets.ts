@@ -20,11 +20,16 @@ function strike(deps: RunDeps, text: string): string {
   return withoutSecrets(hideValues(text, values), []);
 }
 
-/** Marks a result as data for the model, with secrets struck out, and cuts it to fit. */
-export function quoteResult(deps: RunDeps, conversation: number, source: string, text: string): string {
+/** How many characters of a result the model can take. */
+export function resultRoom(deps: RunDeps, conversation: number): number {
   const { area, origin } = conversationRow(deps, conversation);
   const window = windowOf(deps.db, { purpose: origin === 'flow' ? 'flows' : 'chat', area });
-  const limit = Math.min(RESULT_LENGTH, Math.floor(window * 0.75));
+  return Math.min(RESULT_LENGTH, Math.floor(window * 0.75));
+}
+
+/** Marks a result as data for the model, with secrets struck out, and cuts it to fit. */
+export function quoteResult(deps: RunDeps, conversation: number, source: string, text: string): string {
+  const limit = resultRoom(deps, conversation);
   return asData(source, withoutLookAlikes(strike(deps, text.slice(0, 2 * limit))), limit);
 }
 

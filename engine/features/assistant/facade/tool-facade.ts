@@ -27,10 +27,11 @@ import { draftSkill } from '../skills/draft-skill.ts';
 import { runSkill } from '../skills/run-skill.ts';
 import { readSkill, skillNamed } from '../skills/skills.ts';
 import type { Turn } from '../turns.ts';
-import { checkDraft, previewDraft, summariseChore } from './drafts.ts';
+import { checkDraft, previewDraft, previewRule, summariseChore } from './drafts.ts';
+import { previewInstance } from './instances.ts';
 import { buildOptionalFacade } from './optional-facade.ts';
 import { draftConcern, draftConcernStatus, draftInstructions, draftLabel, draftPolicy } from './proposals.ts';
-import { quoteResult, refuseSecrets } from './secrets.ts';
+import { quoteResult, refuseSecrets, resultRoom } from './secrets.ts';
 import { runInCage } from './shell.ts';
 import type { ToolFacade } from './types.ts';
 import { fetchAllowedPage } from './web.ts';
@@ -59,7 +60,7 @@ export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean)
     parseTriggers: (text) => structuredClone(chosenTriggers(deps, text)),
     searchRuns: async (query) => structuredClone(await searchRuns(deps, query)),
     readRun: (id) => structuredClone(runAccount(deps, showRun(deps, id))),
-    listAlerts: (limit) => listAlerts(deps, { limit }),
+    listAlerts: (limit, chore) => listAlerts(deps, { limit, chore }),
     listWatchers: () => structuredClone(listWatchers(deps)),
     searchDecisions: (search, only) => listDecisions(db, { search, only, limit: DECISIONS_LISTED }),
     readPolicy: () => readPage(host, { area, page: 'policy' }).text,
@@ -76,6 +77,8 @@ export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean)
     checkDraft: async (text) => (await checkDraft(deps, text)).warnings,
     previewChore: async (id) => runAccount(deps, await previewOf(deps, loadChore(deps, id), signal)),
     previewDraft: (id, text) => previewDraft(deps, id, text, signal),
+    previewRule: (name, rule) => previewRule(deps, name, rule, signal),
+    previewInstance: (wanted) => previewInstance(deps, wanted, signal),
 
     draftSkill: (name, files) => draftSkill(deps, area, name, files),
     draftInstructions: (text) => draftInstructions(deps, area, text),
@@ -87,6 +90,7 @@ export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean)
     remember: (page, key, text) => remember(deps, { area, page }, { key, text, author: 'assistant' }),
     addCard: (proposal) => addCard(db, conversation, proposal),
 
+    resultRoom: () => resultRoom(deps, conversation),
     quoteResult: (source, text) => quoteResult(deps, conversation, source, text),
     refuseSecrets: (data) => refuseSecrets(deps, data),
     explainError: (error) => explain(deps, error),

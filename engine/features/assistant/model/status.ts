@@ -1,5 +1,6 @@
 import type { AssistantStatus } from '../../../common/contract/assistant-views.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
+import { listServers } from '../mcp/servers.ts';
 import { currentWaits } from './ask.ts';
 import { useToday } from './budget.ts';
 import { keySource } from './key.ts';
@@ -20,6 +21,7 @@ function whatIsSent({ db }: Deps): string[] {
     'Your messages and pictures, its memory, the instructions of the area, and the alerts and events that reached you in the last day.',
     'Whatever it reads to answer you: chores, receipts, alerts, web pages, and the names and contents of your files. The usual places of keys and passwords are hidden from it.',
     'What a flow hands to a prompt.',
+    ...(listServers(db).length > 0 ? ['What your MCP servers answer.'] : []),
     ...(isHandedOff(db, 'explain-alerts') ? ['Each alert that rings, and what it reads to explain it.'] : []),
     ...(isHandedOff(db, 'sort-events')
       ? [

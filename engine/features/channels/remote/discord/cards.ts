@@ -33,7 +33,7 @@ export async function showCard(bot: Bot, channel: string, card: CardView): Promi
   const words = [
     ...(card.cautions ?? []),
     ...card.lines,
-    ...(card.kind === 'draft' ? previewLines(card.preview) : []),
+    ...('preview' in card && card.preview ? previewLines(card.preview) : []),
   ].join('\n');
   const head = `**${plainText(bot, printable(card.title))}**`;
   const parts = [...codeBlocks(script), ...splitMessage(`${head}\n${escapeMarkdown(words)}`)];
