@@ -29,6 +29,11 @@ ensure peer_ready fetch_npm_peer pnpm-10 'pnpm@10'
 for server in filesystem everything; do
   ensure peer_ready fetch_npm_peer "mcp-$server" "@modelcontextprotocol/server-$server"
 done
+ensure peer_ready fetch_npm_peer mcp-inspector '@modelcontextprotocol/inspector'
+ensure peer_ready fetch_npm_peer codex-acp '@zed-industries/codex-acp'
+ensure peer_ready fetch_npm_peer claude-acp '@agentclientprotocol/claude-agent-acp'
+ensure peer_ready fetch_npm_peer gemini '@google/gemini-cli'
+ensure peer_ready fetch_npm_peer opencode 'opencode-ai'
 ensure peer_ready fetch_peer gradle 'gradle>=8'
 ensure peer_ready fetch_peer dart 'dart-sdk>=3'
 ensure peer_ready fetch_peer ntfy 'ntfy>=2.16'

@@ -91,7 +91,7 @@ function inboxEntries(inbox: InboxItem[], actions: Actions): Entry[] {
       itemEntry(item, actions),
     ),
     ...(alerts.length > MOST_ALERTS ? [{ label: `All ${alerts.length} alerts`, click: actions.open }] : []),
-    ...ofKind('notice').map((item) => linkEntry(item, actions)),
+    ...[...ofKind('agent'), ...ofKind('notice')].map((item) => linkEntry(item, actions)),
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Route, Switch } from 'wouter';
 import { useStatus } from './data/status.ts';
+import { LinkedAgentTask } from './features/agents/agent-tasks.tsx';
 import { Assistant } from './features/assistant/assistant.tsx';
 import { Backups } from './features/backups/backups.tsx';
 import { Chores } from './features/chores/chores.tsx';
@@ -27,6 +28,7 @@ export function Screens({ route }: { route: string }): ReactNode {
         <Home />
       </Route>
       <Route path="/approvals/:id">{({ id }) => <Home approval={id} />}</Route>
+      <Route path="/agents/:id">{({ id }) => <LinkedAgentTask key={id} id={readId(id)} />}</Route>
       <Route path="/chores/:id?/:file?">
         {({ id, file }) => <Chores id={decodePart(id)} file={decodePart(file)} />}
       </Route>

@@ -1,6 +1,7 @@
 import { Catalog } from '../catalog/catalog.ts';
 import type { Run } from '../common/contract/views.ts';
 import { printable, span } from '../common/words.ts';
+import { agentsForAssistant } from '../features/agents/for-assistant.ts';
 import { flowModel } from '../features/assistant/flows/flow-model.ts';
 import { listChannels } from '../features/channels/channels.ts';
 import type { Notifier } from '../features/channels/notifier.ts';
@@ -141,6 +142,7 @@ export function assemble(host: Host, db: Db, options: EngineOptions): Assembly {
     nudge: () => scheduler.nudge(),
     finishRun: (id, chore, ending) => finishRun(deps, id, chore, ending).then(() => reportRun(id)),
     model: flowModel(() => deps),
+    agents: agentsForAssistant(() => deps),
   };
   const kinds = inboxKinds(deps);
   const channels = [...listChannels(deps, options.notifier), ...(options.channels ?? [])];

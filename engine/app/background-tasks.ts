@@ -1,10 +1,13 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { resumeTasks } from '../features/agents/queue.ts';
 import { startAssistantTasks } from '../features/assistant/background-tasks.ts';
 import { tidyChanges } from '../features/assistant/changes/kept-changes.ts';
 import { pruneFlowConversations } from '../features/assistant/flows/flow-model.ts';
 import { enginePinger } from '../features/schedule/ping.ts';
 import type { BackgroundTasks } from '../features/schedule/scheduler.ts';
 import { thinHistory } from '../features/watchers/history.ts';
+import { lstatIfExists } from '../platform/files/paths.ts';
 import { findDeveloperTools } from '../platform/host/host.ts';
 import { pruneHistory } from '../runs/history/retention.ts';
 import { pruneLogs } from '../runs/logs/log-files.ts';
@@ -23,10 +26,16 @@ export async function recoverAndPrepare(deps: AppDeps): Promise<void> {
   await findDeveloperTools(deps.host);
 }
 
+/** It loads nothing for a user who has never started an agent. */
+async function tidyAgents(deps: AppDeps): Promise<void> {
+  if (!lstatIfExists(join(deps.host.folders.data, 'agents')) && !deps.db.get('SELECT 1 FROM agent_tasks')) return;
+  await (await import('../features/agents/settle.ts')).tidyTasks(deps);
+}
+
 export function backgroundTasks(deps: AppDeps): BackgroundTasks {
   return {
-    atStart: [() => noticeLapsedAccess(deps)],
-    everyTick: [() => recoverAndPrepare(deps), enginePinger(deps)],
+    atStart: [() => noticeLapsedAccess(deps), () => tidyAgents(deps)],
+    everyTick: [() => recoverAndPrepare(deps), enginePinger(deps), () => resumeTasks(deps)],
     afterDispatch: [() => startAssistantTasks(deps)],
     hourly: [
       () => thinHistory(deps),
@@ -35,6 +44,7 @@ export function backgroundTasks(deps: AppDeps): BackgroundTasks {
       () => pruneLogs(deps),
       () => pruneFlowConversations(deps),
       () => tidyChanges(deps),
+      () => tidyAgents(deps),
     ],
     selfTest: () => deps.selfTest.run({ attended: false }),
   };

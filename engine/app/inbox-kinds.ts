@@ -1,3 +1,4 @@
+import { agentKind } from '../features/agents/task-kind.ts';
 import { cardKind } from '../features/assistant/card-kind.ts';
 import { alertKind } from '../features/watchers/alert-kind.ts';
 import { askKind } from '../inbox/ask-kind.ts';
@@ -10,7 +11,7 @@ import { noticeKind } from '../runs/notice-kind.ts';
 
 /** Every kind of thing that can wait for the user, in the order in which they are sent. */
 export function inboxKinds(deps: RunDeps): InboxKind[] {
-  return [approvalKind(deps), noticeKind(deps), alertKind(deps), askKind(deps), cardKind(deps)];
+  return [approvalKind(deps), noticeKind(deps), alertKind(deps), askKind(deps), cardKind(deps), agentKind(deps)];
 }
 
 /** What remote channels are sent. */

@@ -2,6 +2,7 @@ import { Refusal } from '../common/errors.ts';
 import { didYouMean } from '../common/quoting.ts';
 import { joinWords, meansOff } from '../common/words.ts';
 import { shorteningQuestion, withdrawEarlyNotices } from '../effects/quarantine/lifetime.ts';
+import { AGENT_SETTINGS } from '../features/agents/settings.ts';
 import { MODEL_SETTINGS } from '../features/assistant/model/settings.ts';
 import { TOOL_SETTINGS } from '../features/assistant/tool-settings.ts';
 import { syncDue } from '../features/schedule/due.ts';
@@ -80,6 +81,7 @@ const SETTINGS = {
   },
   ...MODEL_SETTINGS,
   ...TOOL_SETTINGS,
+  ...AGENT_SETTINGS,
 } satisfies Record<string, Setting<Deps>>;
 
 type Key = keyof typeof SETTINGS;

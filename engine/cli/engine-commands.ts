@@ -21,6 +21,7 @@ function statusLines(status: Status, resident: boolean): string[] {
     ...status.troubles.map(({ chore, sentence }) => ['Trouble', chore ? `${chore.name}: ${sentence}` : sentence]),
     ...status.alerts.map(({ id, name, text }) => [`Alert ${id}`, `${name}: ${text.replaceAll('\n', ' ')}`]),
     ...(status.cards ?? []).map(({ id, title }) => [`Card ${id}`, `${title}; see "aromba cards"`]),
+    ...(status.agents?.open ? [['Agents', `${count(status.agents.open, 'open task')}; see "aromba agent list"`]] : []),
     ...status.asks.map(({ id, origin, text }) => [`Question ${id}`, `${origin}: ${text}; see "aromba asks"`]),
     ...status.held.map((run) => ['Held', `${run.name}. ${run.summary} To run it now: aromba run ${run.chore}`]),
     ...status.running.map((run) => ['Running', `${run.name}, as run ${run.id}`]),

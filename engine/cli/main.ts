@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import about from '../../package.json' with { type: 'json' };
 import { hasCode, messageOf } from '../common/errors.ts';
+import { addAgentCommands } from './agent-commands.ts';
 import { addAssistantCommands } from './assistant-commands.ts';
 import { addBackupCommands } from './backup-commands.ts';
 import { addChannelCommands } from './channel-commands.ts';
@@ -60,6 +61,7 @@ for (const add of [
   addEngineCommands,
   addAssistantCommands,
   addSkillCommands,
+  addAgentCommands,
   addServiceCommands,
   addRestartCommand,
   addLogsCommand,

@@ -31,6 +31,7 @@ type NoticeTopic =
   | 'secret'
   | 'ping'
   | 'concern'
+  | 'stalled'
   | 'channel';
 
 const HOOK_NOTICES_KEPT = 10;
@@ -38,7 +39,7 @@ const OFFER_RUN_NOW: (NoticeTopic | null)[] = ['held', 'failed', 'off', 'passwor
 
 /** A chore has not done its work. A good run is the end of each. */
 const STOPPED: (NoticeTopic | null)[] = ['failed', 'off', 'broken', 'held', 'secret'];
-const FAILURES: (NoticeTopic | null)[] = [...STOPPED, 'night', 'unknown', 'long', 'self-test', 'folder'];
+const FAILURES: (NoticeTopic | null)[] = [...STOPPED, 'night', 'unknown', 'long', 'self-test', 'folder', 'stalled'];
 
 interface NewNotice extends Pick<Notice, 'title' | 'body'> {
   /** A new notice replaces an older one of the same topic and chore. A `message`, from a flow or the assistant, does not. */

@@ -20,6 +20,7 @@ import { CagedNotices } from './caged-notices.ts';
 import type { Answer } from './commands/answers.ts';
 import type { RunDeps } from './deps.ts';
 import { environmentFor } from './environment.ts';
+import type { Executor } from './executors/executor.ts';
 import { EXECUTORS } from './executors/executors.ts';
 import { CHANNEL } from './flow/limits.ts';
 import type { FlowAccount } from './flow/session.ts';
@@ -51,6 +52,8 @@ export interface RunSpec extends Omit<RunControl, 'live'> {
   /** What of the header's `allow` this start gets. */
   allowed: readonly Allowance[];
   input: RunInput;
+  /** For a run whose kind is no chore file's. */
+  executor?: Executor;
 }
 
 export interface Execution extends ScriptOutput {
@@ -135,9 +138,10 @@ export async function runScript(
   const hide = (text: string): string => hideValues(text, secrets.hidden);
   const kept = await keptForCage(deps, start);
   const request = { chore, host, dry, allowed, kept: kept.paths, runFolder: folder.path };
-  const policy = staging ? stagedPolicy(request, staging.stage) : await realPolicy(deps, start.run, request, caged);
+  const { openSession, listVariables, confine } = start.executor ?? EXECUTORS[chore.kind];
+  const usual = staging ? stagedPolicy(request, staging.stage) : await realPolicy(deps, start.run, request, caged);
+  const policy = confine?.(usual) ?? usual;
   const { quarantineMounts } = policy;
-  const { openSession, listVariables } = EXECUTORS[chore.kind];
   const descriptors = [0, 1, 2, FD.control, ...(openSession ? [CHANNEL] : [])];
   const enclosure =
     staging?.overlays?.enclose(policy, staging.stage, descriptors) ??
@@ -167,7 +171,13 @@ export async function runScript(
   if (copy) env.P_dir = copy;
   // A rehearsal recognises a blocked write by its English error message.
   if (rehearsal) env.LC_MESSAGES = 'C';
-  const session = openSession?.(deps, start, { bash, isRehearsal: rehearsal !== undefined, hide });
+  const session = openSession?.(deps, start, {
+    bash,
+    isRehearsal: rehearsal !== undefined,
+    copy,
+    home: enclosure.home,
+    hide,
+  });
   Object.assign(env, secrets.variables, listVariables?.(deps), session?.variables);
   const { live } = start;
   const row = isReal ? getRun(db, start.run) : undefined;

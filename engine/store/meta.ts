@@ -1,3 +1,4 @@
+import type { AgentSetup } from '../common/contract/agent-views.ts';
 import type { AreaSettings, ContextWindow } from '../common/contract/assistant-views.ts';
 import type { McpServer, SkillGrant } from '../common/contract/tool-views.ts';
 import type { Db } from './db.ts';
@@ -30,6 +31,11 @@ interface Meta {
   assistant: Record<string, string>;
   /** The `assistant.` settings that set up a tool, by the rest of their keys. */
   assistantTools: Record<string, string>;
+  agents: AgentSetup[];
+  /** The `agent.` settings, by the rest of their keys. */
+  agentSettings: Record<string, string>;
+  /** How often an agent's task has been handed back. */
+  handBacks: number;
   mcpServers: McpServer[];
   /** By a skill's folder. `digest` is of its files, as they were when the user granted this. */
   skillGrants: Record<string, SkillGrant & { digest: string }>;

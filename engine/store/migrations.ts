@@ -8,6 +8,7 @@ import { INSTANCES_AND_FOLDERS } from './migrations/7-instances-and-folders.ts';
 import { CHANNELS } from './migrations/8-channels.ts';
 import { DECISIONS } from './migrations/9-decisions.ts';
 import { ASSISTANT_TOOLS } from './migrations/10-assistant-tools.ts';
+import { AGENTS } from './migrations/11-agents.ts';
 
 /**
  * Each entry takes the schema up by one version. An entry is never edited: add another, and a fixture (test/store).
@@ -24,4 +25,5 @@ export const MIGRATIONS: readonly string[] = [
   CHANNELS,
   DECISIONS,
   ASSISTANT_TOOLS,
+  AGENTS,
 ];

@@ -2,7 +2,7 @@
 
 /** In the sidebar's order. A screen shows every route that starts with one of its paths, and opens at the first. */
 const SCREEN_PATHS = {
-  Today: ['/', '/today', '/approvals'],
+  Today: ['/', '/today', '/approvals', '/agents'],
   Chores: ['/chores'],
   Space: ['/space'],
   Backups: ['/backups'],
@@ -31,6 +31,7 @@ export const routes = {
   chore: (id: string, file?: string): string => joinParts('chores', id, file),
   /** `metric` is the key of the metric to show first. */
   watcher: (chore: string, metric?: string): string => joinParts('watchers', chore, metric),
+  agentTask: (id: number): string => joinParts('agents', id),
   alerts: '/alerts',
   decisions: '/decisions',
   concerns: '/concerns',

@@ -13,6 +13,7 @@ export const PURPOSES: Record<Purpose, string> = {
   alerts: 'alerts',
   events: 'events',
   memory: 'memory',
+  agents: 'the results of agents',
 };
 
 export const PAGES: Record<Page, { title: string; hint: string }> = {

@@ -5,8 +5,15 @@ import { isBroken } from './chores.ts';
 import { changesMade, isUndone } from './runs.ts';
 
 /** Another program's notice only informs, here as in the tray. */
-export function waitingFor({ approvals, notices, alerts, asks, cards = [] }: Status): number {
-  return approvals + alerts.length + asks.length + cards.length + notices.filter(({ origin }) => !origin).length;
+export function waitingFor({ approvals, notices, alerts, asks, cards = [], agents }: Status): number {
+  return (
+    approvals +
+    alerts.length +
+    asks.length +
+    cards.length +
+    (agents?.handedBack ?? 0) +
+    notices.filter(({ origin }) => !origin).length
+  );
 }
 
 /** Some watchers start switched on, so they are no sign that the user has chosen anything. */

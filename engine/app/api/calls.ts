@@ -55,6 +55,7 @@ import { doctor } from '../doctor/doctor.ts';
 import { inboxKinds } from '../inbox-kinds.ts';
 import { stopIfIdle } from '../restart/stop-if-idle.ts';
 import { finishWelcome, getSettings, setSetting } from '../settings.ts';
+import { agentCalls } from './agent-calls.ts';
 import { assistantCalls } from './assistant-calls.ts';
 import { awayCalls } from './away-calls.ts';
 import { backupCalls, loadBackups } from './backup-calls.ts';
@@ -312,6 +313,7 @@ export const calls = {
   ...awayCalls,
   ...assistantCalls,
   ...toolCalls,
+  ...agentCalls,
 };
 
 type Calls = typeof calls;

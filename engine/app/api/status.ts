@@ -3,6 +3,9 @@ import { isEnabled } from '../../catalog/load.ts';
 import { isWatcherFile } from '../../catalog/traits.ts';
 import type { Run, Status, Total } from '../../common/contract/views.ts';
 import { iso, isoOrNull } from '../../common/time.ts';
+import { asksOfTask } from '../../features/agents/asks.ts';
+import { agentsOf } from '../../features/agents/live.ts';
+import { countTasks } from '../../features/agents/views.ts';
 import { waitingCards } from '../../features/assistant/cards.ts';
 import { modelOf } from '../../features/assistant/model/settings.ts';
 import { soonestDue } from '../../features/schedule/due.ts';
@@ -35,6 +38,7 @@ export async function status(deps: Deps): Promise<Status> {
   const notices = openNotices(deps);
   const [alerts, asks] = [waitingAlerts(deps), pendingAsks(deps)];
   const cards = waitingCards(db).map(({ id, title }) => ({ id, title }));
+  const agents = { ...countTasks(db), asks: [...agentsOf(deps).live.keys()].flatMap((id) => asksOfTask(deps, id)) };
   // Watchers come and go all day, and are no work that the user needs to see.
   const worthShowing = (ids: number[]): Run[] =>
     ids.map((id) => runRow(deps, id)).flatMap((row) => (row.routine || row.dry ? [] : runView(deps, row)));
@@ -48,10 +52,18 @@ export async function status(deps: Deps): Promise<Status> {
     db,
     catalog.all().flatMap((file) => (isWatcherFile(file) ? file.id : [])),
   );
-  const needsYou = approvals + alerts.length + asks.length + cards.length > 0 || notices.some(({ origin }) => !origin);
+  const needsYou =
+    approvals + alerts.length + asks.length + cards.length + agents.handedBack > 0 ||
+    notices.some(({ origin }) => !origin);
   const atRest = troubles.length > 0 ? 'needs-a-look' : 'fine';
   return {
-    state: needsYou ? 'needs-you' : running.length > 0 ? 'working' : paused ? 'paused' : atRest,
+    state: needsYou
+      ? 'needs-you'
+      : running.length + agentsOf(deps).live.size > 0
+        ? 'working'
+        : paused
+          ? 'paused'
+          : atRest,
     troubles,
     paused,
     pausedUntil: isoOrNull(pausedUntil ?? null),
@@ -66,6 +78,7 @@ export async function status(deps: Deps): Promise<Status> {
     alerts,
     asks,
     cards,
+    agents,
     running,
     lastRun: last ? runView(deps, last) : null,
     next: due ? { at: iso(due.at), chores: due.chores } : null,

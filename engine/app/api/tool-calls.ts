@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { ToolStatus } from '../../common/contract/tool-views.ts';
 import { GENERAL } from '../../features/assistant/areas.ts';
 import { findBrowser } from '../../features/assistant/browser/find-browser.ts';
+import type * as lent from '../../features/assistant/mcp/lend-tools.ts';
 import {
   addServer,
   listServers,
@@ -21,6 +22,7 @@ const area = text.default(GENERAL);
 const name = text.max(200);
 const secrets = z.array(name).max(20).default([]);
 
+const loadLent = (): Promise<typeof lent> => import('../../features/assistant/mcp/lend-tools.ts');
 const loadInstall = (): Promise<typeof install> => import('../../features/assistant/skills/install.ts');
 
 export const toolCalls = {
@@ -44,6 +46,12 @@ export const toolCalls = {
   'mcp.refresh': call({ name }, (deps, input) => refreshServer(deps, input.name)),
   'mcp.mark': call({ name, tools: z.array(name).max(200), isFree: z.boolean() }, markTools),
   'mcp.remove': call({ name }, (deps, input) => removeServer(deps, input.name)),
+
+  /** These two are what `aromba mcp` serves. */
+  'mcp.tools': call({}, async (deps) => (await loadLent()).describeLentTools(deps)),
+  'mcp.use': call({ client: name, name, input: z.unknown() }, async (deps, input) =>
+    (await loadLent()).useLentTool(deps, input),
+  ),
 
   /** Copies a folder or a git repository aside, and installs nothing. */
   'skills.fetch': call({ from: text.max(2000) }, async (deps, input) =>

@@ -1,11 +1,12 @@
 // The API's shapes for the assistant.
 
+import type { AgentRequest } from './agent-views.ts';
 import type { Level } from './attention-views.ts';
 import type { TaskView } from './flow-views.ts';
 import type { SecretPlace } from './secret-views.ts';
 import type { ResultPage, SkillGrant } from './tool-views.ts';
 
-export type Purpose = 'chat' | 'flows' | 'alerts' | 'events' | 'memory';
+export type Purpose = 'chat' | 'flows' | 'alerts' | 'events' | 'memory' | 'agents';
 
 /** Of today, in tokens. */
 export interface Use {
@@ -117,6 +118,7 @@ export type Proposal = {
   | { kind: 'change'; stage: string; trial: number; folder: string }
   /** `base` is the digest of the skill that it changes. */
   | { kind: 'skill'; area: string; skill: string; files: { path: string; text: string }[]; base: string | null }
+  | { kind: 'agent'; request: AgentRequest }
   | { kind: 'instructions'; area: string; base: string; text: string }
   | { kind: 'policy'; base: string; text: string }
   | { kind: 'concern'; concern: string; base: string | null; text: string }
@@ -135,8 +137,8 @@ export interface ConversationEntry {
   id: number;
   area: string;
   title: string;
-  /** `alert`: the assistant began it by itself, when a watcher rang. `flow`: it is a prompt of a flow's. */
-  origin: 'user' | 'alert' | 'flow';
+  /** `alert`: the assistant began it by itself, when a watcher rang. `flow`: it is a prompt of a flow's. `mcp`: it holds the cards of an MCP client. */
+  origin: 'user' | 'alert' | 'flow' | 'mcp';
   /** Of its last message. */
   at: string;
   /** In a search, the words around a match. */

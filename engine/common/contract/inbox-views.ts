@@ -25,7 +25,8 @@ export interface InboxAction {
 }
 
 /** An address in the window. */
-export type Route = `/approvals/${number}` | `/runs/${number}` | `/chores/${string}` | '/space/free-now';
+export type Route =
+  `/approvals/${number}` | `/runs/${number}` | `/chores/${string}` | `/agents/${number}` | '/space/free-now';
 
 export const approvalRoute = (id: number): Route => `/approvals/${id}`;
 export const runRoute = (id: number): Route => `/runs/${id}`;
@@ -45,7 +46,7 @@ export const REVIEW = 'Review';
 export const APPROVAL_LABELS = { approve: 'Approve', deny: 'Deny' };
 
 /** Only remote channels get `news`. */
-export type InboxKindName = 'approval' | 'notice' | 'alert' | 'ask' | 'card' | 'news';
+export type InboxKindName = 'approval' | 'notice' | 'alert' | 'ask' | 'card' | 'agent' | 'news';
 
 /** One thing that waits, or several of one kind that are told together, as one place is to show it. */
 export interface InboxItem {

@@ -332,6 +332,8 @@ export interface Status {
   alerts: Alert[];
   /** The questions of other programs that wait for an answer. */
   asks: Ask[];
+  /** The tasks of coding agents. An older engine gives none. */
+  agents?: { underWay: number; handedBack: number; open: number; asks: number[] };
   /** The cards that wait in the inbox. An older engine gives none. */
   cards?: { id: number; title: string }[];
   running: Run[];

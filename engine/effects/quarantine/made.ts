@@ -40,7 +40,7 @@ export class SetAside {
 
   #begin(): number {
     const { db, now } = this.#work;
-    const { name, origin = 'user' } = getRun(db, this.#of) ?? {};
+    const { name = 'an earlier run', origin = 'user' } = getRun(db, this.#of) ?? {};
     const row = {
       own: 'quarantine',
       name: `Made by ${name}`,

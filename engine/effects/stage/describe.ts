@@ -6,6 +6,7 @@ import { dirname } from 'node:path';
 import type { Seen } from '../../common/contract/rehearsal-views.ts';
 import { NOT_SHOWN } from '../../common/contract/rehearsal-views.ts';
 import { hasCode } from '../../common/errors.ts';
+import { generatedFolderOf } from '../../common/generated-folders.ts';
 import { count } from '../../common/words.ts';
 import { compareLines } from '../../platform/files/changed-lines.ts';
 import { PathSet } from '../../platform/files/path-set.ts';
@@ -75,7 +76,7 @@ export function describeChanges(scene: Scene): Change[] {
   };
   let diffs = 0;
   const diffOf = (before: string | undefined, after: string): string[] | null => {
-    if (diffs++ >= most.files) return null;
+    if ((isForReview && generatedFolderOf(after)) || diffs++ >= most.files) return null;
     const [old, text] = [before === undefined ? '' : textAt(before, most.bytes), textAt(after, most.bytes)];
     if (old === undefined || text === undefined || old === text) return null;
     const lines = compareLines(old, text) ?? [`${NOT_SHOWN}too much has changed to compare`];

@@ -77,6 +77,11 @@ async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<s
   if (card.kind === 'send') return (await import('./browser/browse.ts')).sendAccepted(deps, card);
   if (card.kind === 'mcp') return (await import('./mcp/use-server.ts')).callAccepted(deps, card);
   if (card.kind === 'change') return applyChange(deps, card);
+  if (card.kind === 'agent') {
+    const { id, conversation, request } = card;
+    const task = deps.agents.start(request, conversationRow(deps, conversation).area, { card: id, conversation });
+    return `${request.agent} has been given task ${task}. Its result will come here.`;
+  }
   if (card.kind === 'skill') return (await import('./skills/draft-skill.ts')).saveSkill(deps, card);
   if (card.kind === 'instructions') {
     savePage(deps, { area: card.area, page: 'instructions', text: card.text, base: card.base });

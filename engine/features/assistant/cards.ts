@@ -43,6 +43,7 @@ export function setCardRun(db: Db, id: number, run: number): void {
 
 function subjectOf(card: Proposal): string {
   if (card.kind === 'policy' || card.kind === 'instructions' || card.kind === 'send') return card.kind;
+  if (card.kind === 'agent') return `${card.kind} ${card.request.folder} ${card.request.task}`;
   if (card.kind === 'skill') return `${card.kind} ${card.skill}`;
   if (card.kind === 'mcp' || card.kind === 'change')
     return JSON.stringify([card.kind, card.title, card.lines, card.difference]);

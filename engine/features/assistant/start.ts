@@ -1,3 +1,4 @@
+import type { Purpose } from '../../common/contract/assistant-views.ts';
 import type { RunDeps } from '../../runs/deps.ts';
 import { explain } from '../../store/explain-error.ts';
 import { addMessage } from './conversations.ts';
@@ -7,6 +8,8 @@ import { beginTurn } from './turns.ts';
 export interface TurnOptions {
   /** Nobody asked, so the assistant only reads. */
   unattended?: boolean;
+  /** What its tokens are counted under, if not a chat or an alert. */
+  purpose?: Purpose;
   /** Called with the last answer, or with why there is none. */
   onEnd?(ending: { answer: string } | { failure: string }): void;
 }
@@ -20,7 +23,7 @@ export function startAnswer(deps: RunDeps, conversation: number, turnOptions: Tu
       const { buildTurnFacade } = await import('./facade/turn-facade.ts');
       await describePictures(deps, turn);
       const text = await answer(
-        buildTurnFacade(deps, turn, turnOptions.unattended ?? false),
+        buildTurnFacade(deps, turn, turnOptions.unattended ?? false, { purpose: turnOptions.purpose }),
         buildToolFacade(deps, turn, !turnOptions.unattended),
       );
       turnOptions.onEnd?.({ answer: text });

@@ -2,6 +2,7 @@
 
 import type { Review, Seen } from '../../common/contract/rehearsal-views.ts';
 import { NOT_SHOWN } from '../../common/contract/rehearsal-views.ts';
+import { generatedFolderOf } from '../../common/generated-folders.ts';
 import { count, joinWords, size, tilde } from '../../common/words.ts';
 import { within } from '../../platform/files/paths.ts';
 import { sensitivePaths } from '../../platform/host/sensitive.ts';
@@ -27,7 +28,7 @@ const RUN_BY_OTHERS: [pattern: RegExp, what: string][] = [
     "git's configuration, which can make git run commands",
   ],
   [
-    /\/(\.(claude|codex|gemini|opencode|cursor)(\/|$)|\.mcp\.json$|opencode\.jsonc?$|\.vscode\/(tasks|settings)\.json$|\.envrc$)/i,
+    /\/(\.(claude|codex|gemini|opencode|cursor|config\/opencode)(\/|$)|\.mcp\.json$|opencode\.jsonc?$|\.vscode\/(tasks|settings)\.json$|\.envrc$)/i,
     'a setting of an agent, an editor or a shell, which can make that run commands',
   ],
 ];
@@ -70,7 +71,13 @@ const isUnread = ({ op, kind, bytes, diff, note }: Seen): boolean =>
 export function reviewOf(deps: Deps, preview: number): Review {
   const { home } = deps.host;
   const all = allSeen(deps, preview);
-  const named = all.slice(0, MOST_NAMED);
+  // What is deleted or moved is always named.
+  const byFolder = Map.groupBy(all, ({ op, path }) =>
+    op === 'create' || op === 'modify' ? generatedFolderOf(path) : undefined,
+  );
+  const own = byFolder.get(undefined) ?? [];
+  const generated = [...byFolder].flatMap(([folder, same]) => (folder ? { folder, same } : []));
+  const named = own.slice(0, MOST_NAMED);
   const lines = named.flatMap((change) => {
     const shown = isUnread(change) ? [`${NOT_SHOWN}it is too large, or is no text`] : change.diff;
     return shown ? [`@${tilde(change.path, home)}`, ...shown] : [];
@@ -79,11 +86,23 @@ export function reviewOf(deps: Deps, preview: number): Review {
     lines.length > MOST_LINES
       ? [...lines.slice(0, MOST_LINES), NOT_SHOWN + count(lines.length - MOST_LINES, 'more line')]
       : lines;
-  const more = all.length > named.length ? [`And ${count(all.length - named.length, 'more change')}.`] : [];
+  const more = own.length > named.length ? [`And ${count(own.length - named.length, 'more change')}.`] : [];
   return {
-    changes: [...named.map((change) => inWords(change, home)), ...more],
+    changes: [
+      ...named.map((change) => inWords(change, home)),
+      ...more,
+      ...generated
+        .slice(0, MOST_NAMED)
+        .map(
+          ({ folder, same }) =>
+            `Write ${count(same.length, 'item')} in ${tilde(folder, home)}/, whose content is not shown`,
+        ),
+    ],
     cautions: cautionsOf(deps, all),
     difference,
-    isWhole: more.length === 0 && !difference.some((line) => line.startsWith(NOT_SHOWN)),
+    isWhole:
+      more.length === 0 &&
+      generated.every(({ folder }) => !/(node_modules|venv)$/.test(folder)) &&
+      !difference.some((line) => line.startsWith(NOT_SHOWN)),
   };
 }

@@ -6,6 +6,7 @@ import { type Enclosure, FD, type Policy, pinnedFolders } from './cage.ts';
 import { socketFilter } from './seccomp.ts';
 
 const INSIDE = '/run/aromba';
+const OWN_HOME = '/run/aromba-home';
 /** The cage has its own of these folders, and no header can bring the real ones back. */
 const REPLACED = ['/tmp', '/run', '/dev', '/proc'];
 const FROM_RUN = ['/run/reboot-required', '/run/reboot-required.pkgs', '/run/media'];
@@ -38,8 +39,10 @@ export const storePath = (at: number): string => `/run/aromba-store-${at}`;
 
 /** With `stageMounts`, those options take the place of every writable bind, since a bind would lead to the real files. */
 export function bubblewrapEnclosure(program: string, policy: Policy, stageMounts?: string[]): Enclosure {
-  const { runFolder, quarantineMounts } = policy;
-  const covered = (path: string): boolean => REPLACED.some((folder) => within(path, folder));
+  const { runFolder, quarantineMounts, seclusion } = policy;
+  const closed = (seclusion?.closed ?? []).filter((path) => !REPLACED.some((folder) => within(path, folder)));
+  const fromRun = seclusion ? [] : FROM_RUN;
+  const covered = (path: string): boolean => [...REPLACED, ...closed].some((folder) => within(path, folder));
   const inRange = (path: string): boolean => policy.writable.some((root) => within(path, root));
   // A mount point cannot be renamed, so binding a folder on itself pins it. Parents sort before their children.
   const writable = [...new Set([...policy.writable, ...pinnedFolders(policy)])]
@@ -47,7 +50,7 @@ export function bubblewrapEnclosure(program: string, policy: Policy, stageMounts
     .sort();
   const visible = policy.visible.filter((path) => covered(path) && admissible(path)).sort();
   const shown = (path: string): boolean =>
-    !covered(path) || [...visible, ...writable, ...FROM_RUN].some((root) => within(path, root));
+    !covered(path) || [...visible, ...writable, ...fromRun].some((root) => within(path, root));
   const masks = maskArguments(policy.hidden.filter(({ path }) => shown(path)));
   // Only the launcher is sure to hold its descriptors for the whole run, and it is pid 2 of the cage's own /proc.
   const holder = policy.processes ? 'self' : '2';
@@ -73,11 +76,13 @@ export function bubblewrapEnclosure(program: string, policy: Policy, stageMounts
     '--dev',
     '/dev',
     ...(policy.processes ? ['--ro-bind', '/proc', '/proc'] : ['--proc', '/proc']),
-    '--tmpfs',
+    // Coding agents write in /tmp whatever TMPDIR says, and what they move there from a stage is not yet lost.
+    ...(seclusion ? ['--bind', join(runFolder, 'tmp')] : ['--tmpfs']),
     '/tmp',
+    ...closed.flatMap((path) => ['--tmpfs', path]),
     '--tmpfs',
     '/run',
-    ...bindAll('--ro-bind-try', [...FROM_RUN, ...(policy.network ? [canonical('/etc/resolv.conf')] : []), ...visible]),
+    ...bindAll('--ro-bind-try', [...fromRun, ...(policy.network ? [canonical('/etc/resolv.conf')] : []), ...visible]),
     ...(stageMounts ?? bindAll('--bind', writable)),
     ...bindAll(
       '--ro-bind',
@@ -91,8 +96,10 @@ export function bubblewrapEnclosure(program: string, policy: Policy, stageMounts
     ...quarantineMounts.flatMap((mount, at) =>
       mount.staging ? [] : ['--bind', mount.store, quarantinePaths[at] ?? ''],
     ),
+    ...(seclusion ? ['--bind', seclusion.home, OWN_HOME] : []),
+    ...closed.flatMap((path) => ['--remount-ro', path]),
     // The cage's /tmp is thrown away, so a file moved there would be lost. Scripts get TMPDIR instead.
-    ...(writable.includes('/tmp') ? [] : ['--remount-ro', '/tmp']),
+    ...(writable.includes('/tmp') || seclusion ? [] : ['--remount-ro', '/tmp']),
     '--remount-ro',
     '/run',
     '--seccomp',
@@ -100,5 +107,11 @@ export function bubblewrapEnclosure(program: string, policy: Policy, stageMounts
     '--json-status-fd',
     String(FD.status),
   ];
-  return { command: commandOf(program, options, runFolder), inside: INSIDE, quarantinePaths, filter: socketFilter() };
+  return {
+    command: commandOf(program, options, runFolder),
+    inside: INSIDE,
+    quarantinePaths,
+    home: seclusion && OWN_HOME,
+    filter: socketFilter(),
+  };
 }

@@ -25,6 +25,15 @@ export interface Policy {
   processes: boolean;
   /** On a Mac, this opens the way to the keychain. */
   secrets: boolean;
+  /** For a program that has the network and is not trusted with the user's files. */
+  seclusion?: Seclusion;
+}
+
+export interface Seclusion {
+  /** Folders in which nothing shows but what is `visible` or `writable`. */
+  closed: string[];
+  /** A folder of its own to write in, which outlasts the run. */
+  home: string;
 }
 
 /** How to start the launcher under a policy. */
@@ -35,6 +44,8 @@ export interface Enclosure {
   inside: string;
   /** For each quarantine mount, where the script finds its store. */
   quarantinePaths: string[];
+  /** Where a secluded program finds its home. */
+  home?: string | undefined;
   /** Set if the command reads a system-call filter from one descriptor and reports its first process on another. */
   filter?: Buffer;
 }

@@ -89,13 +89,15 @@ const KEYCHAIN = [
 ];
 
 function enclose(policy: Policy): Enclosure {
-  const { runFolder } = policy;
+  const { runFolder, seclusion } = policy;
   // Paths go in as parameters, never as text of the profile, so no name can change its meaning.
   const paths: string[] = [];
   const rule = (action: string, match: 'subpath' | 'literal', list: string[]): string[] =>
     list.length ? [`(${action} ${list.map((path) => `(${match} (param "P${paths.push(path) - 1}"))`).join(' ')})`] : [];
   const stores = policy.quarantineMounts.map((mount) => mount.store);
-  const ours = [join(runFolder, 'out'), join(runFolder, 'tmp'), ...stores];
+  const home = seclusion ? [seclusion.home] : [];
+  const ours = [join(runFolder, 'out'), join(runFolder, 'tmp'), ...stores, ...home];
+  const shown = seclusion ? [...policy.visible, ...policy.writable] : [];
 
   // The last rule that matches wins. This run's own folders lie inside hidden ones, so they come last.
   const profile = [
@@ -103,6 +105,9 @@ function enclose(policy: Policy): Enclosure {
     ...(policy.network ? NETWORK : []),
     ...(policy.processes ? PROCESSES : []),
     ...(policy.secrets ? KEYCHAIN : []),
+    ...rule('deny file-read*', 'subpath', seclusion?.closed ?? []),
+    ...rule('allow file-read-metadata', 'literal', [...new Set(shown.flatMap(ancestors))]),
+    ...rule('allow file-read*', 'subpath', shown),
     ...rule('allow file-write*', 'subpath', policy.writable),
     ...rule('deny file-write*', 'subpath', policy.kept),
     ...rule(
@@ -110,8 +115,8 @@ function enclose(policy: Policy): Enclosure {
       'subpath',
       policy.hidden.map((each) => each.path),
     ),
-    ...rule('allow file-read-metadata', 'literal', [...new Set([runFolder, ...stores].flatMap(ancestors))]),
-    ...rule('allow file-read*', 'subpath', [runFolder, ...stores]),
+    ...rule('allow file-read-metadata', 'literal', [...new Set([runFolder, ...stores, ...home].flatMap(ancestors))]),
+    ...rule('allow file-read*', 'subpath', [runFolder, ...stores, ...home]),
     ...rule('allow file-write*', 'subpath', ours),
     ...rule('deny file-write-unlink', 'literal', [
       ...pinnedFolders(policy),
@@ -120,7 +125,12 @@ function enclose(policy: Policy): Enclosure {
     ]),
   ];
   const parameters = paths.flatMap((path, at) => ['-D', `P${at}=${path}`]);
-  return { command: [PROGRAM, '-p', profile.join('\n'), ...parameters], inside: runFolder, quarantinePaths: stores };
+  return {
+    command: [PROGRAM, '-p', profile.join('\n'), ...parameters],
+    inside: runFolder,
+    quarantinePaths: stores,
+    home: seclusion?.home,
+  };
 }
 
 async function check(): Promise<Health> {

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Chore } from '../../catalog/chore.ts';
 import type { Problem } from '../../catalog/lines.ts';
+import type { Policy } from '../../platform/cage/cage.ts';
 import type { Host } from '../../platform/host/host.ts';
 import type { RunDeps } from '../deps.ts';
 import type { Execution, RunSpec } from '../script.ts';
@@ -31,6 +32,8 @@ export interface Executor {
   checkText(host: Host, text: string): Promise<Problem[]>;
   /** If present, a check also starts the chore once, dry and with nothing allowed, and this reads what that showed. */
   readTrial?(execution: Execution): Remarks;
+  /** Closes more of the cage. It must open nothing of the user's. */
+  confine?(policy: Policy): Policy;
   /** For a kind that talks with the engine while it runs. It is called once for each start. */
   openSession?(deps: Deps, spec: RunSpec, start: Start): Session;
   /** Lines for the receipt, which follow those that the chore wrote itself. */
@@ -41,6 +44,9 @@ export interface Start {
   /** The path of the bash that runs the entry script. */
   bash: string;
   isRehearsal: boolean;
+  /** Where the process finds the clone that it works in, and its own home, if it has those. */
+  copy: string | undefined;
+  home: string | undefined;
   /** Strikes the run's secrets out of a text. */
   hide(text: string): string;
 }

@@ -63,7 +63,7 @@ export interface StageRequest extends Omit<StageOrder, 'kind'> {
 }
 
 /** A copy that is under way has no name yet, so only a drive's free room shows it. */
-function watchRoom(stage: Stage, mostBytes = Number.POSITIVE_INFINITY): () => string | undefined {
+export function watchRoom(stage: Stage, mostBytes = Number.POSITIVE_INFINITY): () => string | undefined {
   const { path, elsewhere, kind } = stage;
   const places = (kind === 'clone' ? [] : [path, ...elsewhere]).map((place) => ({ place, atStart: freeRoom(place) }));
   let found: string | undefined;
@@ -100,20 +100,23 @@ function whyUnfit({ stage, overLimit }: Staging, { exit, output }: Execution): N
   return /File name too long|\bENAMETOOLONG\b/.test(lastWords) ? TOO_DEEP : undefined;
 }
 
+export async function setStage(deps: StageDeps, order: StageOrder): Promise<Stage | NoStage> {
+  try {
+    return await withOriginals(deps, (view) => inWorker(deps, 'setStage', { ...order, view }));
+  } catch (error) {
+    if (error instanceof Refusal) return { why: error.message };
+    throw error;
+  }
+}
+
 async function startOn(
   deps: StageDeps,
   { start, mostBytes, roots, closed, run, isIrreplaceable }: StageRequest,
   kind: StageKind,
   overlays?: Overlays,
 ): Promise<Staged | NoStage> {
-  const order = { kind, roots, closed, run, isIrreplaceable };
-  let stage: Stage;
-  try {
-    stage = await withOriginals(deps, (view) => inWorker(deps, 'setStage', { ...order, view }));
-  } catch (error) {
-    if (error instanceof Refusal) return { why: error.message };
-    throw error;
-  }
+  const stage = await setStage(deps, { kind, roots, closed, run, isIrreplaceable });
+  if ('why' in stage) return stage;
   let execution: Execution;
   const staging = { stage, overlays, overLimit: watchRoom(stage, mostBytes) };
   try {

@@ -3,6 +3,7 @@ import { type ReactNode, type SyntheticEvent, type UIEvent, useEffect, useRef } 
 import type { CallView, ConversationView } from '../../../engine/common/contract/assistant-views.ts';
 import { printableLines } from '../../../engine/common/words.ts';
 import { Fold } from '../../primitives/fold.tsx';
+import { AgentTasksIn } from '../agents/agent-tasks.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Card } from './card.tsx';
 import { Message } from './message.tsx';
@@ -76,6 +77,7 @@ export function Thread({ view }: { view: ConversationView }): ReactNode {
             <Markdown text={writing} />
           </div>
         )}
+        <AgentTasksIn conversation={view.id} />
         {writing !== null && (
           <p className="working muted">
             <LoaderCircle className="spinning" />

@@ -8,6 +8,7 @@ import { useNow } from '../../data/now.ts';
 import { Button } from '../../primitives/button.tsx';
 import { Refusal } from '../../primitives/refusal.tsx';
 import { isUndone, occasionOf, summaryOf } from '../../wording/runs.ts';
+import { FixWithAgent } from '../agent-start/start-agent.tsx';
 import { Explain } from '../explain/explain.tsx';
 import { RestoreOutcome } from '../runs/restore-outcome.tsx';
 import { RunProgress } from '../runs/run-progress.tsx';
@@ -63,7 +64,12 @@ export function Receipt({ run, time, retriable, watched, unfolded }: Props): Rea
       </div>
       <div className="receipt-more">
         {running && <RunProgress run={run} />}
-        {hasFailed(run) && <Explain what="Run" id={run.id} look="link" />}
+        {hasFailed(run) && (
+          <div className="help-links">
+            <Explain what="Run" id={run.id} look="link" />
+            <FixWithAgent run={run} />
+          </div>
+        )}
         {(running || live) && <LiveOutput id={run.id} ended={!running} />}
         <RestoreOutcome action={undo} />
         <Refusal error={start.error} />

@@ -1,8 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { split } from 'shlex';
 import type { McpServer } from '../../../engine/common/contract/tool-views.ts';
-import { messageOf } from '../../../engine/common/errors.ts';
 import { count, printable, shorten } from '../../../engine/common/words.ts';
+import { api } from '../../data/api.ts';
 import { useAction } from '../../data/calls.ts';
 import { Button } from '../../primitives/button.tsx';
 import { ConfirmButton } from '../../primitives/confirm-button.tsx';
@@ -12,23 +12,19 @@ import { Fold } from '../../primitives/fold.tsx';
 import { TextFact } from '../../primitives/text-fact.tsx';
 import { Toggle } from '../../primitives/toggle.tsx';
 import { Setting } from './setting.tsx';
+import { splitWords } from './split-words.ts';
 
 function AddServer({ onAdded }: { onAdded(): void }): ReactNode {
   const [name, setName] = useState('');
   const [place, setPlace] = useState('');
   const [secrets, setSecrets] = useState('');
-  const [typo, setTypo] = useState<Error | null>(null);
-  const add = useAction('mcp.add', onAdded);
-  function submit(): void {
-    const given = place.trim();
-    try {
-      const address = /^https?:\/\//.test(given) ? { url: given } : { command: split(given) };
-      setTypo(null);
-      add.mutate({ name: name.trim(), ...address, secrets: secrets.split(/[\s,]+/).filter(Boolean) });
-    } catch (error) {
-      setTypo(new Error(`That command cannot be read: ${messageOf(error)}.`));
-    }
-  }
+  const add = useMutation({
+    async mutationFn() {
+      const address = /^https?:\/\//.test(place.trim()) ? { url: place.trim() } : { command: splitWords(place) };
+      return api.call('mcp.add', { name: name.trim(), ...address, secrets: splitWords(secrets) });
+    },
+    onSuccess: onAdded,
+  });
   const button = (
     <Button type="submit" look="accent" busy={add.isPending}>
       {add.isPending ? 'Starting it…' : 'Add the server'}
@@ -40,7 +36,7 @@ function AddServer({ onAdded }: { onAdded(): void }): ReactNode {
         A server’s program can do anything that you can, and Aromba cannot undo what it does. Add only one that you
         trust. Each of its tools asks you first, until you say otherwise.
       </p>
-      <DialogForm busy={add.isPending} error={typo ?? add.error} buttons={button} onSubmit={submit}>
+      <DialogForm busy={add.isPending} error={add.error} buttons={button} onSubmit={() => add.mutate()}>
         <TextFact data-first label="Name" value={name} onChange={setName} />
         <TextFact label="Command or address" value={place} onChange={setPlace} />
         <TextFact label="Names of its secrets" value={secrets} onChange={setSecrets} />

@@ -7,6 +7,7 @@ import { Callout } from '../../primitives/callout.tsx';
 import { Loaded } from '../../primitives/loaded.tsx';
 import { Section } from '../../primitives/section.tsx';
 import { FreeSpace } from '../space/free-space.tsx';
+import { Agents } from './agents.tsx';
 import { AssistantSettings } from './assistant-settings.tsx';
 import { AssistantTools } from './assistant-tools.tsx';
 import { Channels } from './channels.tsx';
@@ -51,6 +52,7 @@ export function Settings({ forAssistant }: Props): ReactNode {
             <History values={values} />
             <AssistantSettings values={values} wanted={forAssistant} />
             {values['assistant.url'] !== 'off' && <AssistantTools values={values} />}
+            <Agents values={values} />
           </>
         )}
       </Loaded>

@@ -43,7 +43,9 @@ function AskCard({ ask, answer }: { ask: Ask; answer: Action<'asks.answer'> }): 
 
 // The answer is sent from here and not from the card: a refusal usually means that the question and its card are gone.
 export function Asks(): ReactNode {
-  const { asks } = useStatus();
+  const { asks: all, agents } = useStatus();
+  // An agent's questions stand in the card of its task.
+  const asks = all.filter(({ id }) => !agents?.asks.includes(id));
   const answer = useAction('asks.answer');
   return (
     <>

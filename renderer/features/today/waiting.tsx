@@ -7,6 +7,7 @@ import { useStatus } from '../../data/status.ts';
 import { Button } from '../../primitives/button.tsx';
 import { Refusal } from '../../primitives/refusal.tsx';
 import { Section } from '../../primitives/section.tsx';
+import { OpenAgentTasks } from '../agents/agent-tasks.tsx';
 import { Approvals } from '../approvals/approvals.tsx';
 import { ReceiptList } from '../receipts/receipt-list.tsx';
 import { FreeSpace } from '../space/free-space.tsx';
@@ -27,7 +28,9 @@ interface Props {
 
 /** All that needs the user or is under way. Today and the first run both lead with it. */
 export function Waiting({ approval, chores, doctor }: Props): ReactNode {
-  const { notices, running, held, cards = [] } = useStatus();
+  const { notices, running, held, cards = [], agents } = useStatus();
+  const [hadTasks, setHadTasks] = useState(false);
+  if (!hadTasks && agents?.open) setHadTasks(true);
   const [hadCards, setHadCards] = useState(false);
   if (!hadCards && cards.length > 0) setHadCards(true);
   const dismissAll = useAction('notices.dismissAll');
@@ -59,6 +62,7 @@ export function Waiting({ approval, chores, doctor }: Props): ReactNode {
       ))}
       <Approvals linked={approval} />
       <Asks />
+      {hadTasks && <OpenAgentTasks />}
       {hadCards && <WaitingCards />}
       {hasResult ? [news, space] : [space, news]}
       {running.length > 0 && (

@@ -35,6 +35,7 @@ test('no member of the facade changes anything but cards, pages, memory and prev
   world.chore('gauge', { verb: 'watch', safety: 'green', touches: 'nothing' }, 'echo alert=Full. >>"$AROMBA_RESULT"');
   await world.ask('risky');
   await world.run('gauge');
+  await world.call('agents.add', { name: 'any', command: ['true'] });
   await world.say('Hello', 'Hello.');
   const [{ db }] = vi.mocked(buildToolFacade).mock.calls[0];
   const facade = vi.mocked(buildToolFacade).mock.results[0].value;
@@ -52,6 +53,8 @@ test('no member of the facade changes anything but cards, pages, memory and prev
     listConcerns: [],
     draftSkill: ['helper', [{ path: 'SKILL.md', text: 'Helps more.' }]],
     draftInstructions: ['Be brief.'],
+    listAgentTasks: [],
+    draftAgentTask: ['any', 'Mend it.', '~/Work'],
     showPage: [{ name: 'a', title: 'A', html: '<p>' }],
     refuseSecrets: ['harmless'],
     draftPolicy: ['Ring seldom.'],

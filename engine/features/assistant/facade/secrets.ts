@@ -23,6 +23,7 @@ function strike(deps: RunDeps, text: string): string {
 /** How many characters of a result the model can take. */
 export function resultRoom(deps: RunDeps, conversation: number): number {
   const { area, origin } = conversationRow(deps, conversation);
+  if (origin === 'mcp') return RESULT_LENGTH;
   const window = windowOf(deps.db, { purpose: origin === 'flow' ? 'flows' : 'chat', area });
   return Math.min(RESULT_LENGTH, Math.floor(window * 0.75));
 }

@@ -96,12 +96,17 @@ async function askUntilItFits(deps: Deps, turn: Turn, request: Request): Promise
   }
 }
 
-export function buildTurnFacade(deps: Deps, turn: Turn, unattended: boolean, given?: Task): TurnFacade {
+export function buildTurnFacade(
+  deps: Deps,
+  turn: Turn,
+  unattended: boolean,
+  given: { [Key in keyof Task]?: Task[Key] | undefined } = {},
+): TurnFacade {
   const { conversation, signal } = turn;
   const { area } = conversationRow(deps, conversation);
-  const task: Task = given ?? {
-    purpose: unattended ? 'alerts' : 'chat',
-    instructions: (window) => instructionsFor(deps, area, window, unattended),
+  const task: Task = {
+    purpose: given.purpose ?? (unattended ? 'alerts' : 'chat'),
+    instructions: given.instructions ?? ((window) => instructionsFor(deps, area, window, unattended)),
   };
   return {
     signal,

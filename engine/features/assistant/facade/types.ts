@@ -1,6 +1,7 @@
 // All that the assistant's tools, and the loop that calls them, can reach. This file holds types only.
 
 import type { ToolSet } from 'ai';
+import type { AgentTaskEntry } from '../../../common/contract/agent-views.ts';
 import type {
   CallView,
   ConversationEntry,
@@ -95,6 +96,7 @@ export interface DraftFile {
 export interface OptionalFacade {
   readonly setUp: Record<'search' | 'browser' | 'changes' | 'pages', boolean> & {
     servers: Pick<McpServer, 'name' | 'tools'>[];
+    agents: string[];
   };
   searchWeb(query: string): Promise<string>;
   /** It reads only hosts that `fetchPage` may, and sends nothing. */
@@ -105,6 +107,9 @@ export interface OptionalFacade {
   /** These two work on a stage, which is kept for the card. */
   stageCommand(command: string, folder: string | undefined): Promise<Outcome>;
   stageEdit(edit: Edit): Promise<Outcome>;
+  /** Words a card. With no folder, it is the area's. */
+  draftAgentTask(agent: string, task: string, folder: string | undefined): Proposal;
+  listAgentTasks(): AgentTaskEntry[];
   showPage(page: Record<'name' | 'title' | 'html', string>): Outcome;
 }
 

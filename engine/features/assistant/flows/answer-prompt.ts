@@ -29,7 +29,7 @@ const WITH_TOOLS = `That holds for every tool's result. The user is not there. A
 and never say that its change has happened.`;
 
 function toolsOf(deps: RunDeps): ToolGroup['tools'] {
-  const groups = listGroups({ setUp: toolsSetUp(deps.db), memoryPages: MEMORY_OFFER });
+  const groups = listGroups({ setUp: toolsSetUp(deps), memoryPages: MEMORY_OFFER });
   return Object.assign({}, ...groups.map(({ tools }) => tools));
 }
 

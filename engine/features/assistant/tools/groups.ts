@@ -1,6 +1,7 @@
 // Every tool, by group. In a small window the first groups are offered first.
 
 import type { ToolFacade } from '../facade/types.ts';
+import { agentTools } from './agents.ts';
 import { CHANGING_ATTENTION, SEARCHING_DECISIONS } from './attention.ts';
 import { CHANGING_FILES, CHANGING_ITSELF } from './changing.ts';
 import { DRAFT_INSTANCE } from './draft-instance.ts';
@@ -37,7 +38,7 @@ function choreGroups(): ToolGroup[] {
 
 /** Those that are set up. */
 export function listGroups(facade: Pick<ToolFacade, 'setUp' | 'memoryPages'>): ToolGroup[] {
-  const { search, browser, changes, pages } = facade.setUp;
+  const { search, browser, changes, pages, agents } = facade.setUp;
   return [
     ...choreGroups(),
     { name: 'memory', about: 'recall and remember', tools: { ...RECALLING, ...rememberingTools(facade.memoryPages) } },
@@ -47,6 +48,7 @@ export function listGroups(facade: Pick<ToolFacade, 'setUp' | 'memoryPages'>): T
     ...(changes ? [{ name: 'files', about: 'change files once', tools: CHANGING_FILES }] : []),
     ...(browser ? [{ name: 'browser', about: 'click, fill, screenshot', tools: BROWSER }] : []),
     ...(pages ? [{ name: 'showing', about: 'a result as HTML', tools: SHOWING }] : []),
+    ...(agents.length > 0 ? [{ name: 'agents', about: 'send a coding agent', tools: agentTools(agents) }] : []),
     ...mcpGroups(facade),
   ];
 }

@@ -14,7 +14,7 @@ const CHARACTERS_PER_TOKEN = 1.05;
 
 type Named = [name: string, tool: Tool];
 
-function schemaOf({ input, declared }: Tool): object {
+export function schemaOf({ input, declared }: Tool): object {
   const { $schema: _, ...schema } = z.toJSONSchema(input);
   return declared ?? schema;
 }

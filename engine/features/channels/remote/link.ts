@@ -28,6 +28,8 @@ export interface LinkContext extends Omit<Surroundings, 'kinds'> {
 export interface Link extends RemoteChannel {
   /** Hears answers until the signal aborts, and connects again by itself. */
   listen?(): Promise<void>;
+  /** Brings up to date what it shows besides the inbox. It is called after each change. */
+  refresh?(): void;
   /** False while it has nobody to send to. */
   isReady?(): boolean;
 }

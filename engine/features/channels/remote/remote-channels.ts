@@ -113,6 +113,7 @@ export class RemoteChannels {
         }
         if (link.isReady?.() !== false)
           await updateChannel(deps, row.name, link, { kinds: this.#around().kinds, signal });
+        if (this.#does === 'listens') link.refresh?.();
       }
     };
     open.isBehind = true;

@@ -31,6 +31,8 @@ export interface DiscordMemory {
   chats?: Record<string, { area: string; conversation?: number }>;
   /** The cards that have been shown whole, each as its id and a digest. */
   shownCards?: string[];
+  /** By the id of an agent's task, the message that shows it, and a digest of what that says. */
+  agentTasks?: Record<string, { message: string; digest: string }>;
 }
 
 interface RemoteType {

@@ -5,6 +5,7 @@ import type { Status } from '../../../../common/contract/views.ts';
 import { Refusal } from '../../../../common/errors.ts';
 import { count, joinWords, noticeLine, STATE_WORDS, shorten } from '../../../../common/words.ts';
 import { choresInWords } from '../../../assistant/chat.ts';
+import { sayToAgent } from './agent-answers.ts';
 import type { Bot, Speaker } from './bot.ts';
 import { recall, remember } from './bot.ts';
 import { keepShownDraft } from './card-answers.ts';
@@ -14,7 +15,7 @@ const MOST_MISSES = 10;
 
 interface BotCommand {
   description: string;
-  /** The one word that it takes. */
+  /** The one value that it takes. */
   option?: { name: string; description: string; required: boolean };
   /** Returns plain text. */
   run(bot: Bot, speaker: Speaker, word: string | undefined): Promise<string | undefined> | string;
@@ -44,6 +45,7 @@ function statusInWords({
   alerts,
   asks,
   cards = [],
+  agents,
   notices,
   running,
   lastRun,
@@ -53,6 +55,7 @@ function statusInWords({
     ...(approvals > 0 ? [`Waiting for you: ${count(approvals, 'approval')}.`] : []),
     ...troubles.map(({ chore, sentence }) => (chore ? `${chore.name}: ${sentence}` : sentence)),
     ...alerts.map(({ name, text }) => `${name}: ${text.replaceAll('\n', ' ')}`),
+    ...(agents?.open ? [`Agents: ${agents.underWay} under way, ${agents.handedBack} handed back.`] : []),
     ...cards.map(({ title }) => `Waits for you: ${title}`),
     ...asks.map(({ origin, text }) => `${origin} asks: ${shorten(text, 200)}`),
     ...notices.map(noticeLine),
@@ -78,6 +81,11 @@ const COMMANDS: Record<string, BotCommand> = {
     description: 'Chat with the assistant in this channel, in one of its areas',
     option: { name: 'name', description: 'The area, or off', required: true },
     run: chooseArea,
+  },
+  agent: {
+    description: 'Tell a coding agent more',
+    option: { name: 'words', description: "The task's number, and what to tell it", required: true },
+    run: sayToAgent,
   },
   new: { description: 'Begin a new conversation here', run: beginAfresh },
 };

@@ -9,6 +9,7 @@ import { explain } from '../../../../store/explain-error.ts';
 import type { Link, LinkContext } from '../link.ts';
 import { secretOfChannel } from '../link.ts';
 import type { DiscordSettings } from '../types.ts';
+import { followAgentTasks } from './agent-status.ts';
 import type { Bot } from './bot.ts';
 import { recall } from './bot.ts';
 import { hearEvent } from './events.ts';
@@ -36,6 +37,7 @@ export function openDiscord(context: LinkContext): Link {
 
   return {
     isReady: () => recall(bot).owner !== undefined,
+    refresh: followAgentTasks(bot),
     chooseButtons: (actions) => actions,
     async post(message, nonce) {
       const home = recall(bot).owner?.home;

@@ -15,6 +15,7 @@ import {
 import { parseChatCommand } from '../../../../common/chat-command.ts';
 import { Refusal } from '../../../../common/errors.ts';
 import { explain } from '../../../../store/explain-error.ts';
+import { pressAgentButton } from './agent-answers.ts';
 import type { Bot, Speaker } from './bot.ts';
 import { isOwner, plainText, recall } from './bot.ts';
 import { answerCard } from './card-answers.ts';
@@ -26,6 +27,12 @@ import { splitMessage } from './text.ts';
 const NOT_YOURS = 'This bot obeys only the person who paired it.';
 const PRIVATELY = { ...PLAIN, flags: PLAIN.flags | MessageFlags.Ephemeral };
 
+/** Only `/agent` takes more than one word. */
+function parseCommand(text: string): ReturnType<typeof parseChatCommand> {
+  const [, word] = /^\/agent\s+(.+)$/is.exec(text.trim()) ?? [];
+  return word ? { command: 'agent', word } : parseChatCommand(text);
+}
+
 /** The answer to give, be it what was done or why it was not. */
 async function attempt(bot: Bot, work: () => Promise<string | undefined> | string | undefined): Promise<string[]> {
   const said = await Promise.try(work).catch((error) => explain(bot.deps, error));
@@ -34,6 +41,7 @@ async function attempt(bot: Bot, work: () => Promise<string | undefined> | strin
 
 async function pressButton(bot: Bot, speaker: Speaker, id: string, message: string): Promise<string | undefined> {
   const [kind, token = '', button = ''] = id.split(':');
+  if (kind === 'agent') return pressAgentButton(bot, speaker, Number(token), button);
   if (kind !== 'card') return bot.takePress({ token, button: Number(button), user: speaker.user.id });
   const said = await answerCard(bot, speaker, token, button === 'accept');
   await bot.rest.edit(speaker.channel, message, { components: [] });
@@ -82,7 +90,7 @@ async function hearMessage(bot: Bot, message: APIMessage & { guild_id?: string }
   // Discord also reports a pin or a new thread as a message of its author's.
   if (author.bot || message.webhook_id || ![MessageType.Default, MessageType.Reply].includes(message.type)) return;
   const speaker = { user: author, channel, isDirect: message.guild_id === undefined };
-  const typed = parseChatCommand(content);
+  const typed = parseCommand(content);
   let work: () => Promise<string | undefined> | string;
   if (!recall(bot).owner) {
     // On a server, people say much that is no attempt at a code.
