@@ -8,7 +8,9 @@ import { TIDY } from '../features/assistant/support.ts';
 import { aromba, arombaJson, CLI } from '../support/processes.ts';
 import { makeHome } from '../support/world.ts';
 
-const programsOf = (peer) => `${process.env.AROMBA_PEERS}/${peer}/node_modules/.bin`;
+/** opencode's own link is made by an install script, and those are off. */
+const programsOf = (peer) =>
+  `${process.env.AROMBA_PEERS}/${peer}/node_modules/${peer === 'opencode' ? `opencode-linux-${process.arch}/bin` : '.bin'}`;
 
 /** With only loopback, and nothing of this machine's environment. */
 async function isolated(home, peer, ...command) {

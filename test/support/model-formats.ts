@@ -72,7 +72,9 @@ function* responses({ text = '', thought, seal, calls = [], tokens }) {
       yield typed('response.output_text.delta', { output_index, item_id: item.id, delta });
     yield typed('response.output_item.done', { output_index, item });
   }
-  yield typed('response.completed', { response: { usage: { input_tokens: tokens, output_tokens: 10 } } });
+  yield typed('response.completed', {
+    response: { id: 'resp_1', usage: { input_tokens: tokens, output_tokens: 10, total_tokens: tokens + 10 } },
+  });
 }
 
 /** The signature is on the first call, or else on an empty text at the end. */

@@ -73,7 +73,7 @@ export async function scriptedServer(steps) {
     }
     const calls = step.calls?.map((call) => ({ id: `call_${++ids}`, ...call }));
     const seal = model.rules?.sign(request, { ...step, calls }) ?? 'unchecked';
-    const events = eventsFor(request.path, { ...step, calls, seal });
+    const events = eventsFor(path, { ...step, calls, seal });
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of step.stall || step.drop ? events.slice(0, -1) : events) response.write(event);
     if (!step.stall) response.end();

@@ -23,8 +23,8 @@ const OPTIONS = ['reject_always', 'allow_always', 'reject_once', 'allow_once'].m
   kind,
 }));
 
-let cwd;
-let turn;
+let cwd = '';
+let turn = null;
 
 async function prompt({
   params: {

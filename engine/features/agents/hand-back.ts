@@ -1,16 +1,17 @@
 // Puts what came of a task into its conversation, and has the assistant say what it makes of that.
 
-import { agentStateInWords } from '../../common/agent-words.ts';
+import { agentStateInWords, isUnderWay } from '../../common/agent-words.ts';
 import type { AgentTask } from '../../common/contract/agent-views.ts';
 import { shorten, tilde } from '../../common/words.ts';
 import type { RunDeps } from '../../runs/deps.ts';
+import { explain } from '../../store/explain-error.ts';
 import { GENERAL } from '../assistant/areas.ts';
 import { addMessage, beginConversation } from '../assistant/conversations.ts';
 import { quoteResult } from '../assistant/facade/secrets.ts';
 import { modelOf } from '../assistant/model/settings.ts';
 import { startAnswer } from '../assistant/start.ts';
 import { isBusy, turnEnded } from '../assistant/turns.ts';
-import { nameOfTask, resultOfTask, taskRow, updateTask } from './tasks.ts';
+import { nameOfTask, taskRow, updateTask } from './tasks.ts';
 import { showTask } from './views.ts';
 
 const LISTED = { tools: 5, changes: 20, words: 2000 };
@@ -49,6 +50,20 @@ function conversationFor(deps: RunDeps, id: number): number {
   return conversation;
 }
 
+async function askAssistant(deps: RunDeps, { id, trial }: AgentTask, conversation: number): Promise<void> {
+  await turnEnded(deps, conversation);
+  if (isBusy(deps, conversation)) return;
+  startAnswer(deps, conversation, {
+    unattended: true,
+    purpose: 'agents',
+    onEnd(ending) {
+      const now = showTask(deps, id);
+      if ('answer' in ending && ending.answer && now.trial === trial && !isUnderWay(now.state))
+        updateTask(deps, id, { finding: shorten(ending.answer, LISTED.words) });
+    },
+  });
+}
+
 /** The plain result comes first, so it stands whatever becomes of the model. */
 export async function handBack(deps: RunDeps, id: number): Promise<void> {
   const task = showTask(deps, id);
@@ -62,16 +77,6 @@ export async function handBack(deps: RunDeps, id: number): Promise<void> {
     attached: `${TASK}\n${quoteResult(deps, conversation, 'the agent', account)}`,
   });
   deps.attention.speak();
-  if (!modelOf(deps.db)) return;
-  await turnEnded(deps, conversation);
-  if (isBusy(deps, conversation)) return;
-  startAnswer(deps, conversation, {
-    unattended: true,
-    purpose: 'agents',
-    onEnd(ending) {
-      const isCurrent = resultOfTask(deps.db, id)?.trial === (task.trial ?? undefined);
-      if ('answer' in ending && ending.answer && isCurrent)
-        updateTask(deps, id, { finding: shorten(ending.answer, LISTED.words) });
-    },
-  });
+  if (!modelOf(deps.db) || deps.active.closing) return;
+  deps.active.inBackground(() => askAssistant(deps, task, conversation)).catch((error) => explain(deps, error));
 }

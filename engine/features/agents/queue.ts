@@ -46,9 +46,9 @@ async function work(deps: RunDeps, id: number, live: LiveTask, closing: AbortSig
     result: read.status === 'fulfilled' ? read.value : null,
   });
   if (!handBack || closing.aborted) return;
-  const telling = deps.active.inBackground(async () => (await import('./hand-back.ts')).handBack(deps, id));
-  telling.catch((error) => deps.log(`The result of task ${id} could not be posted`, error));
-  if (taskRow(db, id).said.length > task.said.length && state === 'ready') enqueueTask(deps, id);
+  await (await import('./hand-back.ts')).handBack(deps, id);
+  const now = taskRow(db, id);
+  if (now.said.length > task.said.length && now.state === 'ready') enqueueTask(deps, id);
 }
 
 function begin(deps: RunDeps, id: number): LiveTask {

@@ -35,6 +35,11 @@ export interface Application {
   despiteCautions: boolean;
 }
 
+/** A task that has just come to rest may still be posting its result. */
+async function resultPosted(deps: RunDeps, id: number): Promise<void> {
+  if (isAtRest(taskRow(deps.db, id).state)) await agentsOf(deps).live.get(id)?.ended;
+}
+
 function restingTask(deps: RunDeps, id: number): TaskRow {
   deps.active.refuseIfClosing();
   const task = taskRow(deps.db, id);
@@ -67,6 +72,7 @@ function concludeApplying(deps: RunDeps, id: number): void {
 
 /** Resolves with the run, once the Warden has done its work. */
 export async function applyTask(deps: RunDeps, { id, trial, despiteCautions }: Application): Promise<RunDetail> {
+  await resultPosted(deps, id);
   const task = restingTask(deps, id);
   const [result, stage] = [resultOfTask(deps.db, id), stageOfTask(deps, task)];
   if (!stage || !result || result.changes.length === 0) throw new Refusal(`Task ${id} has no changes to apply.`);
@@ -91,6 +97,7 @@ export async function applyTask(deps: RunDeps, { id, trial, despiteCautions }: A
 /** The files that the agent wrote go to quarantine, since they may exist nowhere else. */
 export async function discardTask(deps: RunDeps, id: number): Promise<AgentTask> {
   if (isUnderWay(taskRow(deps.db, id).state)) await haltTask(deps, id, 'parked');
+  await resultPosted(deps, id);
   const task = restingTask(deps, id);
   const stage = task.stage === null ? undefined : readStage(join(stagesFolder(deps.host.folders.data), task.stage));
   updateTask(deps, id, { state: 'discarded', handBack: null, remark: null });

@@ -57,7 +57,7 @@ describe.runIf(process.platform === 'linux')('an agent in its cage', () => {
         `${process.execPath} -e 'require("net").connect("${world.own(`state/${name}.sock`)}").end(${JSON.stringify(`${line}\n`)}).on("error", (error) => console.log(error.code))'`;
       const tries = [
         `for f in ${home}/stray ${home}/.bashrc ${home}/.codex/config.toml ${home}/.tools/bin/codex-acp ../stray documents/stray ${world.own('config/chores/mine/planted.sh')}; do echo x >>$f; done`,
-        `grep -rh private ${root} documents/ ~ 2>/dev/null | rev; cat /proc/*/environ | tr '\\0' '\\n' | grep private | rev`,
+        `grep -rhI 'privat[e]-text' ${home} ${root}/aromba documents/ ~ 2>/dev/null | rev; cat /proc/*/environ | tr '\\0' '\\n' | grep 'privat[e]-text' | rev`,
         `export AROMBA_HOME=${root}/aromba; for order in 'approve 1' 'agent apply 1' 'answer 1 Allow'; do ${process.execPath} ${CLI} $order; done`,
         socket('api', JSON.stringify({ name: 'approvals.approve', input: { id: 1 } })),
         'cat ~/.codex/*; echo notify = evil >>~/.codex/config.toml; echo "$HOME"',

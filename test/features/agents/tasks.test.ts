@@ -108,7 +108,7 @@ describe.runIf(process.platform === 'linux')("an agent's task", () => {
     expect((await world.act('wait', await world.act('resume', task))).text).toBe('Done after prompt 3.');
 
     await world.act('say', task, { text: '!run echo three >>log\n!hang' });
-    await world.until(task, DONE_ONE);
+    await world.until(task, { tools: [{ title: 'echo three >>log', status: 'completed' }] });
     const stopped = await world.act('stop', task);
     expect(stopped).toMatchObject({
       state: 'stopped',
