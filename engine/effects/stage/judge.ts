@@ -14,6 +14,7 @@ import { RestoredItems } from '../warden/restored.ts';
 import { UseGuard } from '../warden/use-guard.ts';
 import type { Work } from '../worker/work.ts';
 import type { Difference } from './difference.ts';
+import type { Shown } from './shown.ts';
 import type { Stage } from './stage.ts';
 
 export interface Judgement {
@@ -37,6 +38,7 @@ export function judge(
   whole: Difference,
   territory: Territory,
   view: string,
+  shown?: Shown,
 ): Judgement {
   const bounds = new Bounds(territory, resolveKept({ entries: territory.kept, roots: territory.roots, view }, home));
   const restored = new RestoredItems(db);
@@ -84,7 +86,8 @@ export function judge(
       (inUse.kind === 'unsafe' ? inUse.why : undefined) ??
       // A move takes the change along.
       (!isSteady(dirname(origin)) || (isRemoved && found.changedAt > stage.since) ? changed : undefined) ??
-      (isRemoved ? found.obstacle : undefined);
+      (isRemoved ? found.obstacle : undefined) ??
+      shown?.whyStays(origin, isRemoved);
     if (why) left.set(origin, why);
     else if (met.length > 0) retaken.push(origin);
     return !why;
@@ -93,6 +96,7 @@ export function judge(
   const staying = new Set<string>();
   const entries = whole.entries.flatMap((entry) => {
     const { origin, isMoved, kind, metadata } = entry;
+    if (shown?.isStale(entry)) return [];
     if (kind === 'folder' && origin !== undefined && lstatIfExists(origin)?.isDirectory() === false)
       throw new Refusal(`${tilde(origin, home)} was replaced meanwhile`);
     if (((origin === undefined && !territory.addsToKept) || isMoved) && bounds.keepsOut(dirname(entry.path)))

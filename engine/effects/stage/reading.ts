@@ -16,6 +16,7 @@ import type { Sides } from './difference.ts';
 import { type Judgement, judge } from './judge.ts';
 import { overlaySides } from './overlay.ts';
 import { type Row, rowsFor, type Size } from './rows.ts';
+import type { Shown } from './shown.ts';
 import type { Stage } from './stage.ts';
 import { scheduleSteps } from './steps.ts';
 import { retakesInWords, type Summary, summarise } from './summary.ts';
@@ -35,6 +36,8 @@ export interface Look {
   hidden: string[];
   /** The user will read its changes before they are made. */
   isForReview?: boolean;
+  /** What the user has been shown, and has agreed to. */
+  shown?: Shown | undefined;
 }
 
 export function refusing<T>(what: string, step: () => T): T {
@@ -81,7 +84,7 @@ function readChanges(work: Work, look: Look, isFinal: boolean): Reading {
   // With a clone it has already happened, and with no Undo it will whatever the Warden thinks.
   const isJudged = stage.kind !== 'clone' && !isFinal;
   const judgement: Judgement = isJudged
-    ? judge(work, stage, whole, territory, view)
+    ? judge(work, stage, whole, territory, view, look.shown)
     : {
         difference: whole,
         left: new Map(),

@@ -17,6 +17,7 @@ import { fillOverlay } from './overlay.ts';
 import { type Look, type Reading, read, refusing } from './reading.ts';
 import { recordRows } from './record.ts';
 import { rowOf } from './rows.ts';
+import { noteShown, readShown } from './shown.ts';
 import { makeStage, type Stage, type StageOrder } from './stage.ts';
 import { type Summary, summarise, sumsOf } from './summary.ts';
 
@@ -27,15 +28,19 @@ export function setStage(work: Work, { view, ...order }: StageOrder & { view: st
   return refusing('no stage could be set', () => makeStage(work, order, fill));
 }
 
-/** Changes nothing. With `run`, each change is stored as that preview's. `sums` differ wherever the result does. */
+/**
+ * Changes nothing. With `run`, each change is stored as that preview's. `sums` differ wherever the result does.
+ * With `isHeld`, the stage will wait for the user, and is later applied only as far as it is described now.
+ */
 export function inspectStage(
   work: Work,
-  order: Look & { run: number | undefined; isFinal: boolean; wantsSums: boolean },
+  order: Look & { run: number | undefined; isFinal: boolean; wantsSums: boolean; isHeld?: boolean },
 ): Summary & { sums: Map<string, string> } {
   return refusing('what it wrote cannot be read', () => {
-    const { changes, summary, difference } = read(work, order, order.isFinal);
+    const { changes, summary, difference, staying } = read(work, order, order.isFinal);
     const sums = order.wantsSums ? sumsOf(difference) : new Map();
     difference.closeAgain();
+    if (order.isHeld) noteShown(order.stage, difference, staying);
     if (order.run !== undefined) addSeen(work.db, order.run, changes);
     return { ...summary, sums };
   });
@@ -86,7 +91,7 @@ export async function applyStage(work: Work, order: Application): Promise<StageV
   const { stage, run } = order;
   let reading: Reading;
   try {
-    reading = read(work, order, false);
+    reading = read(work, { ...order, shown: readShown(stage) }, false);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return failed(error, stage.kind !== 'clone');

@@ -71,7 +71,7 @@ async function describe(deps: RunDeps, spec: RunSpec, staged: Staged, holder: Ho
   if (ending.outcome === 'cancelled') return [{ ...ending, output }, 0];
   const { isForReview = false } = holder;
   const summary = await withLook(deps, spec, staging.stage, (look) =>
-    inWorker(deps, 'inspectStage', { ...look, run, isForReview, isFinal: false, wantsSums: false }),
+    inWorker(deps, 'inspectStage', { ...look, run, isForReview, isHeld: true, isFinal: false, wantsSums: false }),
   );
   const changes = countChanges(summary);
   const said = changes > 0 ? `It ${deedsOf(summary)}. None of that has been applied.` : 'It changed nothing.';

@@ -1,4 +1,6 @@
-import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { snapshot } from '../../support/tree.ts';
 import { DAY } from '../../support/world.ts';
@@ -57,6 +59,45 @@ describe.runIf(process.platform === 'linux')('changing files', () => {
     expect((await world.accept(card)).said).toContain('Both are kept');
     expect(world.read('Work/list.txt')).toBe('mine\n');
     expect(readdirSync(world.path('Work/old'))).toEqual(['a.txt', 'b.txt']);
+  });
+
+  test.each(['rm sub/a.txt', 'echo theirs >sub/a.txt', 'mv sub/a.txt b.txt', 'rm -r sub; mkdir sub', 'mv sub new'])(
+    'a folder that has since taken the name of another keeps its files: %s',
+    async (command) => {
+      const world = await changing();
+      world.write('Work/sub/a.txt', 'old\n');
+      world.write('Work/other/a.txt', 'the only copy\n');
+      const card = await world.propose('change_files', { command });
+      renameSync(world.path('Work/sub'), world.path('Work/before'));
+      renameSync(world.path('Work/other'), world.path('Work/sub'));
+      world.write('Work/sub/later.txt');
+      expect((await world.accept(card)).said).toContain('alone');
+      expect(world.read('Work/sub/a.txt')).toBe('the only copy\n');
+    },
+  );
+
+  test('what the card said it would leave alone stays, although it is no longer in use', async () => {
+    const world = await changing();
+    const file = openSync(world.write('Work/open.txt'), 'a');
+    const holder = spawn('sleep', ['60'], { stdio: ['ignore', file, 'ignore'] });
+    closeSync(file);
+    world.write('Work/idle.txt');
+    const card = await world.propose('change_files', { command: 'rm *.txt' }).finally(() => holder.kill());
+    await once(holder, 'exit');
+    expect(card.lines).toContain('Left ~/Work/open.txt alone: it is in use.');
+    await world.accept(card);
+    expect(readdirSync(world.path('Work'))).toEqual(['open.txt']);
+  });
+
+  test('a file that a command only wrote again as it was does not come back', async () => {
+    const world = await changing();
+    for (const name of 'abc') world.write(`Work/${name}.txt`, `${name}\n`);
+    const card = await world.propose('change_files', { command: 'sed -i s/a/A/ *.txt' });
+    rmSync(world.path('Work/b.txt'));
+    world.write('Work/c.txt', 'mine\n');
+    await world.accept(card);
+    expect(readdirSync(world.path('Work'))).toEqual(['a.txt', 'c.txt']);
+    expect([world.read('Work/a.txt'), world.read('Work/c.txt')]).toEqual(['A\n', 'mine\n']);
   });
 
   test.each([
