@@ -133,6 +133,12 @@ describe.runIf(process.platform === 'linux')('the browser', { timeout: 120_000 }
     expect(inner.heard).toEqual([]);
   });
 
+  test('a page with an odd header is read, and does not end the engine', async () => {
+    const answer = 'HTTP/1.1 200 OK\r\nTrailer: Expires\r\nContent-Length: 5\r\n\r\nWhole';
+    const { open } = await browsing({ '/': ({ socket }) => socket.end(answer) });
+    expect((await open('/')).result).toContain('Whole');
+  });
+
   test('a program that is no browser, or is not there, is named', async () => {
     const { world, open } = await browsing({});
     await world.call('config.set', { key: 'assistant.browser', value: '/bin/false' });

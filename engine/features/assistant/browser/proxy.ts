@@ -1,7 +1,7 @@
 // The browser's one way to the network. It looks each host up itself, so what it judges is what it connects to.
 
 import { once } from 'node:events';
-import { createServer, request } from 'node:http';
+import { createServer, type OutgoingHttpHeaders, request } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { MayReach } from '../address-check.ts';
@@ -23,6 +23,11 @@ export interface BrowserProxy {
   close(): void;
 }
 
+/** Trailers are not passed on, so none may be announced. */
+function withoutTrailer({ trailer: _, ...headers }: OutgoingHttpHeaders): OutgoingHttpHeaders {
+  return headers;
+}
+
 export async function startProxy({ mayReach, mayVisit, onFailure }: ProxyRules): Promise<BrowserProxy> {
   const lookup = judgedLookup(mayReach);
   const admits = (address: URL | null): address is URL => {
@@ -40,13 +45,18 @@ export async function startProxy({ mayReach, mayVisit, onFailure }: ProxyRules):
       void (response.headersSent ? response.destroy() : response.writeHead(502, { [REFUSED]: '1' }).end());
     const address = URL.parse(incoming.url ?? '');
     if (!admits(address)) return refuse();
-    const { 'proxy-connection': _, ...headers } = incoming.headers;
-    const onward = request(address, { method: incoming.method, headers, agent: false, lookup }, (answer) =>
+    const { 'proxy-connection': _, ...headers } = withoutTrailer(incoming.headers);
+    const onward = request(address, { method: incoming.method, headers, agent: false, lookup }, (answer) => {
+      try {
+        response.writeHead(Math.max(200, answer.statusCode ?? 0), withoutTrailer(answer.headersDistinct));
+      } catch (error) {
+        // Node reads some headers that it will not write.
+        onFailure(address.hostname, error);
+        return void response.destroy();
+      }
       // A page that breaks off reads so in the browser.
-      pipeline(answer, response.writeHead(Math.max(200, answer.statusCode ?? 0), answer.rawHeaders), () =>
-        onward.destroy(),
-      ),
-    );
+      pipeline(answer, response, () => onward.destroy());
+    });
     onward.on('error', (error) => {
       onFailure(address.hostname, error);
       refuse();
