@@ -139,6 +139,34 @@ describe.runIf(process.platform === 'linux')('the browser', { timeout: 120_000 }
     expect((await open('/')).result).toContain('Whole');
   });
 
+  test('nothing is sent by a worker, or as a page is left', async () => {
+    const work = (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/javascript' })
+        .end(`fetch('/api', { method: 'POST' }); new WebSocket('ws://' + location.host + '/live')`);
+    const { world, site, open } = await browsing({
+      '/': `<a href="/next">Onward</a><script>new Worker('/own.js'); new SharedWorker('/shared.js');
+        onpagehide = () => { navigator.sendBeacon('/bye'); fetch('/bye', { method: 'POST', keepalive: true }) }</script>`,
+      '/own.js': work,
+      '/shared.js': work,
+      '/next': 'The end',
+    });
+    await world.tool('browser_click', { ref: refOf((await open('/')).result, 'Onward') });
+    expect(site.heard.toSorted()).toEqual(['GET /', 'GET /next', 'GET /own.js', 'GET /shared.js']);
+  });
+
+  test('a redirect takes a form to no host that its card did not name', async () => {
+    const other = await siteAt(PUBLIC[1], {});
+    const { world, open, accept } = await browsing({
+      '/': FORM('post'),
+      '/order': (_, response) => response.writeHead(307, { location: other.url }).end(),
+    });
+    await world.say(`You may read ${other.url}`, 'Yes.');
+    const click = await world.tool('browser_click', { ref: refOf((await open('/')).result, 'Buy') });
+    expect(await accept(click)).toContain(`send something to ${PUBLIC[1]}, which was held back`);
+    expect(other.heard).toEqual([]);
+  });
+
   test('a program that is no browser, or is not there, is named', async () => {
     const { world, open } = await browsing({});
     await world.call('config.set', { key: 'assistant.browser', value: '/bin/false' });

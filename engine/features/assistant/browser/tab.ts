@@ -18,6 +18,7 @@ import { startProxy } from './proxy.ts';
 const ACTION_TIME = 15 * SECOND;
 const SETTLING_TIME = 3 * SECOND;
 const MOST_NOTED = 20;
+const READING = ['GET', 'HEAD'];
 
 const ARGUMENTS = [
   '--disable-quic',
@@ -26,6 +27,12 @@ const ARGUMENTS = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
+
+/** Chromium sends every WebSocket, even a worker's, to the SOCKS proxy. Ours speaks no SOCKS, so none connects. */
+function proxyArguments({ url }: BrowserProxy): string[] {
+  const { host } = new URL(url);
+  return [`--proxy-server=http=${host};https=${host};socks=socks5://${host}`, '--proxy-bypass-list=<-loopback>'];
+}
 
 /** What the guards have kept back since the last action began. */
 export interface KeptBack {
@@ -76,8 +83,7 @@ export class Tab {
     this.#folder = mkdtempSync(join(runsFolder(host.folders), 'browser-'));
     this.#browser = await chromium.launch({
       executablePath: program,
-      args: ARGUMENTS,
-      proxy: { server: this.#proxy.url, bypass: '<-loopback>' },
+      args: [...ARGUMENTS, ...proxyArguments(this.#proxy)],
       env: { HOME: this.#folder, PATH: host.path.folders.join(':'), LANG: host.env.LANG ?? 'C.UTF-8' },
       // Chromium has no sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0,
@@ -86,6 +92,7 @@ export class Tab {
       handleSIGHUP: false,
       timeout: 2 * ACTION_TIME,
     });
+    await this.#guardSends(this.#browser);
     const context = await this.#browser.newContext({
       acceptDownloads: false,
       serviceWorkers: 'block',
@@ -97,6 +104,28 @@ export class Tab {
     context.on('request', (request) => this.#note(request));
     context.on('page', (page) => this.#follow(page));
     await context.newPage();
+  }
+
+  /** A page's routes miss a redirect, a shared worker, and what a page sends as it is left. The browser's own do not. */
+  async #guardSends(browser: Browser): Promise<void> {
+    const session = await browser.newBrowserCDPSession();
+    session.on('Fetch.requestPaused', ({ requestId, request: { method, url } }) => {
+      const isHeld = !READING.includes(method) && this.#holdsBack(new URL(url).hostname);
+      // Either fails only if the page has gone meanwhile.
+      void Promise.allSettled([
+        isHeld
+          ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+          : session.send('Fetch.continueRequest', { requestId }),
+      ]);
+    });
+    await session.send('Fetch.enable');
+  }
+
+  /** Judges something that would be sent, and notes it if it may not be. */
+  #holdsBack(host: string): boolean {
+    if (this.#maySendTo.includes(host)) return false;
+    if (this.keptBack.sends.size < MOST_NOTED) this.keptBack.sends.add(host);
+    return true;
   }
 
   /** A page that another one opens takes its place. */
@@ -120,10 +149,8 @@ export class Tab {
     const request = route.request();
     const { hostname } = new URL(request.url());
     // A form that is sent by GET goes to another page, with its fields in the address.
-    const isSending =
-      !['GET', 'HEAD'].includes(request.method()) || (request.isNavigationRequest() && this.typed.size > 0);
-    const isHeld = isSending && !this.#maySendTo.includes(hostname);
-    if (isHeld && this.keptBack.sends.size < MOST_NOTED) this.keptBack.sends.add(hostname);
+    const isSending = !READING.includes(request.method()) || (request.isNavigationRequest() && this.typed.size > 0);
+    const isHeld = isSending && this.#holdsBack(hostname);
     // Either fails only if the page has gone meanwhile. A page that is aborted leaves the one before it in place.
     await Promise.allSettled([isHeld || !this.#mayVisit(hostname) ? route.abort('aborted') : route.continue()]);
   }
