@@ -1,6 +1,7 @@
 // A real Chromium, on pages of the test's own.
 
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
+import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { assistantWorld, use } from './support.ts';
 import { answerReviews, PUBLIC, refOf, siteAt } from './tool-support.ts';
@@ -163,8 +164,62 @@ describe.runIf(process.platform === 'linux')('the browser', { timeout: 120_000 }
     });
     await world.say(`You may read ${other.url}`, 'Yes.');
     const click = await world.tool('browser_click', { ref: refOf((await open('/')).result, 'Buy') });
-    expect(await accept(click)).toContain(`send something to ${PUBLIC[1]}, which was held back`);
+    expect(await accept(click)).toMatch(/That was done.*send to 127.0.0.3 was held back.*do not repeat/);
     expect(other.heard).toEqual([]);
+  });
+
+  test('what the user has accepted gets the time that a slow site needs, and is not called done if nothing was sent', async () => {
+    const slowly = (_, response) => setTimeout(() => response.end(), 1000);
+    const { world, site, open, accept } = await browsing({
+      '/': `<button>Idle</button><button onclick="confirm('Sure?') && fetch('/token').then(() => fetch('/order', { method: 'POST' }))
+        .then(() => document.body.append('Thank you kindly'))">Buy</button>`,
+      '/token': slowly,
+      '/order': slowly,
+    });
+    const { result } = await open('/');
+    const press = async (label) => accept(await world.tool('browser_click', { ref: refOf(result, label), send: true }));
+    expect(await press('Idle')).toContain('but the page sent nothing');
+    expect(await press('Buy')).toMatch(/That was done.*Thank you kindly/);
+    expect(site.heard).toEqual(['GET /', 'GET /token', 'POST /order']);
+  });
+
+  test('a page with a part that never comes is read as it stands', async () => {
+    const { open } = await browsing({
+      '/': '<p>The news</p><script src="/never"></script>',
+      '/never': () => undefined,
+    });
+    expect((await open('/')).result).toMatch(/still loading.*The news/s);
+  });
+
+  test('HTTPS passes the proxy, with the same guards, and a false certificate is refused', async () => {
+    const { world } = await browsing({});
+    const [key, cert] = [world.path('key.pem'), world.path('cert.pem')];
+    await execa('openssl', [
+      ...'req -x509 -newkey rsa:2048 -nodes -subj /CN=test'.split(' '),
+      '-keyout',
+      key,
+      '-out',
+      cert,
+    ]);
+    const page = `<p>Sealed</p><script>fetch('/api', { method: 'POST' }); new Worker('/own.js')</script>`;
+    const work = (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(`new WebSocket('wss://' + location.host)`);
+    const site = await siteAt(
+      PUBLIC[0],
+      { '/': page, '/own.js': work },
+      { key: world.read(key), cert: world.read(cert) },
+    );
+    const open = async () =>
+      (await world.say(`Look at ${site.url}`, use('browser_open', { url: site.url }), 'Seen.')).calls[0].result;
+    expect(await open()).toContain('ERR_CERT_');
+
+    const { browser } = await world.call('tools.status');
+    const trusting = world.write('trusting', `#!/bin/sh\nexec ${browser} --ignore-certificate-errors "$@"`);
+    chmodSync(trusting, 0o755);
+    await world.call('config.set', { key: 'assistant.browser', value: trusting });
+    await world.restart();
+    expect(await open()).toContain('Sealed');
+    expect(site.heard).toEqual(['GET /', 'GET /own.js']);
   });
 
   test('a program that is no browser, or is not there, is named', async () => {

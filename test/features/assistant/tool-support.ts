@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
@@ -10,9 +11,9 @@ export const MCP_SERVER = [process.execPath, join(import.meta.dirname, '../../su
 export const PUBLIC = ['127.0.0.2', '127.0.0.3'];
 
 /** `pages` has, by path, a page's HTML or a function that answers. `heard` gets each request as a line. */
-export async function siteAt(address, pages) {
+export async function siteAt(address, pages, tls) {
   const heard = [];
-  const server = createServer(async (request, response) => {
+  const server = (tls ? createSecureServer : createServer)({ ...tls }, async (request, response) => {
     const { pathname } = new URL(request.url, 'http://any');
     if (pathname !== '/favicon.ico') heard.push(`${request.method} ${request.url} ${await text(request)}`.trim());
     const page = pages[pathname];
@@ -28,7 +29,7 @@ export async function siteAt(address, pages) {
     server.close();
     server.closeAllConnections();
   });
-  return { url: `http://${address}:${server.address().port}`, heard, pages };
+  return { url: `${tls ? 'https' : 'http'}://${address}:${server.address().port}`, heard, pages };
 }
 
 /** The ref of the first element whose line holds these words. */

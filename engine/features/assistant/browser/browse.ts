@@ -64,15 +64,19 @@ async function inspect(tab: Tab, ref: string): Promise<Record<'label' | 'type' |
   return { label: shorten(label.replace(/\s+/g, ' ').trim(), 80) || ref, type, autocomplete, action };
 }
 
-async function describePage({ page, keptBack: { hosts, sends } }: Tab, search = ''): Promise<string> {
+async function describePage(
+  { page, isLoading, hasSent, keptBack: { hosts, sends } }: Tab,
+  search = '',
+): Promise<string> {
   const lines = (await page.ariaSnapshot({ mode: 'ai' })).split('\n');
   const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (line = ''): boolean => wanted.some((word) => line.toLowerCase().includes(word));
   return [
     `${await page.title()} (${page.url()})`,
+    isLoading && 'It is still loading. If something is missing, use browser_read.',
     hosts.size > 0 && `Its parts from ${joinWords([...hosts])} were not loaded. If it needs them, use browser_allow.`,
     sends.size > 0 &&
-      `It tried to send something to ${joinWords([...sends])}, which was held back. If it needs that, repeat the call with send: true.`,
+      `It tried to send something to ${joinWords([...sends])}, which was held back. ${hasSent ? 'The rest was sent, so do not repeat the call.' : 'If it needs that, repeat the call with send: true.'}`,
     ...(wanted.length > 0 ? lines.filter((_, at) => lines.slice(Math.max(0, at - 2), at + 2).some(matches)) : lines),
   ]
     .filter(Boolean)
@@ -99,8 +103,10 @@ async function actAndRead(
 
 function load(url: string): Parameters<Tab['act']>[1] {
   return async (page) => {
-    const response = await page.goto(url, { waitUntil: 'domcontentloaded' });
+    const response = await page.goto(url, { waitUntil: 'commit' });
     if (response?.headers()[REFUSED]) throw new Refusal('The page could not be loaded.');
+    // One slow part must not keep the rest from being read.
+    await Promise.allSettled([page.waitForLoadState('domcontentloaded')]);
   };
 }
 
@@ -260,6 +266,12 @@ export function takeScreenshot(deps: RunDeps, { conversation, signal }: Turn): P
   });
 }
 
+function whatCame({ keptBack: { sends }, hasSent, hasRequested, isLoading }: Tab, host: string): string {
+  const held = sends.size > 0 ? ` What it would send to ${joinWords([...sends])} was held back.` : '';
+  if (!hasSent && (held || !hasRequested)) return `That was tried on ${host}, but the page sent nothing.${held}`;
+  return `That was ${isLoading ? `begun on ${host}, which has not yet answered in full` : `done on ${host}`}.${held}`;
+}
+
 /** Does what the user has accepted. Once that has begun it does not throw, since something may have been sent. */
 export async function sendAccepted(deps: RunDeps, card: CardView & { kind: 'send' }): Promise<Answered> {
   const { conversation, host, otherHosts = [], ref, url = '' } = card;
@@ -273,7 +285,7 @@ export async function sendAccepted(deps: RunDeps, card: CardView & { kind: 'send
   return deps.active.inBackground((closing) =>
     withinTime(deps, conversation, closing, act).then(
       ({ text, proposal }) => ({
-        said: `That was done on ${host}.`,
+        said: whatCame(tab, host),
         data: proposal ? `The page then went on to ${proposal.lines[0]}, which the user has not allowed.` : text,
       }),
       (error) => ({ said: `It did not end well, and may or may not have been sent. ${explain(deps, error)}` }),

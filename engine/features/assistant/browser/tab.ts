@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Browser, chromium, type Page, type Request, type Route } from 'playwright-core';
+import { type Browser, chromium, type Dialog, type Page, type Request, type Route } from 'playwright-core';
 import { messageOf, Refusal } from '../../../common/errors.ts';
 import { SECOND } from '../../../common/time.ts';
 import { shorten } from '../../../common/words.ts';
@@ -16,8 +16,11 @@ import type { BrowserProxy } from './proxy.ts';
 import { startProxy } from './proxy.ts';
 
 const ACTION_TIME = 15 * SECOND;
-const SETTLING_TIME = 3 * SECOND;
+/** How long a page may take to fall quiet. What the user has accepted may need several requests, one after another. */
+const SETTLING_TIME = { usual: 3 * SECOND, accepted: 12 * SECOND };
+const QUIET_TIME = SECOND / 2;
 const MOST_NOTED = 20;
+const MOST_FOLLOWED = 1000;
 const READING = ['GET', 'HEAD'];
 
 const ARGUMENTS = [
@@ -54,9 +57,14 @@ export class Tab {
   keptBack: KeptBack = nothingKept();
   /** It changes with each action, so that a card is good only for the page as it was. */
   stamp = '';
+  /** Whether something was let through since the last action began. */
+  hasSent = false;
   #mayVisit: (host: string) => boolean = () => false;
   /** Set while an action that the user has accepted is under way. */
   #maySendTo: readonly string[] = [];
+  /** The requests that have begun since the last action did, each with whether it has ended. */
+  readonly #requests = new Map<Request, boolean>();
+  #lastTraffic = 0;
   #page: Page | undefined;
   #browser: Browser | undefined;
   #proxy: BrowserProxy | undefined;
@@ -102,6 +110,9 @@ export class Tab {
     await context.route(/./, (route) => this.#judge(route));
     await context.routeWebSocket(/./, (socket) => socket.close());
     context.on('request', (request) => this.#note(request));
+    context.on('requestfinished', (request) => this.#noteEnd(request));
+    context.on('requestfailed', (request) => this.#noteEnd(request));
+    context.on('dialog', (dialog) => this.#answer(dialog));
     context.on('page', (page) => this.#follow(page));
     await context.newPage();
   }
@@ -123,9 +134,10 @@ export class Tab {
 
   /** Judges something that would be sent, and notes it if it may not be. */
   #holdsBack(host: string): boolean {
-    if (this.#maySendTo.includes(host)) return false;
-    if (this.keptBack.sends.size < MOST_NOTED) this.keptBack.sends.add(host);
-    return true;
+    const isHeld = !this.#maySendTo.includes(host);
+    this.hasSent ||= !isHeld;
+    if (isHeld && this.keptBack.sends.size < MOST_NOTED) this.keptBack.sends.add(host);
+    return isHeld;
   }
 
   /** A page that another one opens takes its place. */
@@ -139,10 +151,42 @@ export class Tab {
 
   /** This also hears of redirects, which only the proxy can stop. */
   #note(request: Request): void {
+    if (this.#requests.size < MOST_FOLLOWED) this.#requests.set(request, false);
+    this.#lastTraffic = performance.now();
     const address = new URL(request.url());
     if (!/^https?:$/.test(address.protocol) || this.#mayVisit(address.hostname)) return;
     if (isWholePage(request)) this.keptBack.page = address;
     else if (this.keptBack.hosts.size < MOST_NOTED) this.keptBack.hosts.add(address.hostname);
+  }
+
+  #noteEnd(request: Request): void {
+    if (this.#requests.has(request)) this.#requests.set(request, true);
+    this.#lastTraffic = performance.now();
+  }
+
+  /** "Are you sure?" gets a yes only from an action that the user has accepted. */
+  #answer(dialog: Dialog): void {
+    const isYes = dialog.type() === 'beforeunload' || (dialog.type() === 'confirm' && this.#maySendTo.length > 0);
+    // Either fails only if the page has gone meanwhile.
+    void Promise.allSettled([isYes ? dialog.accept() : dialog.dismiss()]);
+  }
+
+  /** Whether the last action has led to any request. */
+  get hasRequested(): boolean {
+    return this.#requests.size > 0;
+  }
+
+  /** Whether one of those has yet to be answered. */
+  get isLoading(): boolean {
+    return this.#requests.values().some((hasEnded) => !hasEnded);
+  }
+
+  /** A page that never falls quiet is read as it stands. */
+  async #settle(time: number): Promise<void> {
+    this.#lastTraffic = performance.now();
+    const end = performance.now() + time;
+    const isBusy = (): boolean => this.isLoading || performance.now() - this.#lastTraffic < QUIET_TIME;
+    while (this.isAlive && isBusy() && performance.now() < end) await sleep(QUIET_TIME / 5);
   }
 
   async #judge(route: Route): Promise<void> {
@@ -170,14 +214,14 @@ export class Tab {
     action: (page: Page) => Promise<unknown>,
   ): Promise<void> {
     this.keptBack = nothingKept();
+    this.#requests.clear();
+    this.hasSent = false;
     this.stamp = randomUUID();
     this.#mayVisit = mayVisit;
     this.#maySendTo = maySendTo;
     try {
       await action(this.page);
-      await sleep(SETTLING_TIME / 10);
-      // A page that never falls quiet is read as it stands.
-      await Promise.allSettled([this.page.waitForLoadState('networkidle', { timeout: SETTLING_TIME })]);
+      await this.#settle(maySendTo.length > 0 ? SETTLING_TIME.accepted : SETTLING_TIME.usual);
     } finally {
       this.#maySendTo = [];
     }
