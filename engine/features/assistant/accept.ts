@@ -20,7 +20,7 @@ import { setParams } from '../library/params.ts';
 import { chosenTriggers } from '../schedule/describe.ts';
 import { GENERAL } from './areas.ts';
 import { cardsOf, cardsWhere, setCardRun, setCardState } from './cards.ts';
-import { applyChange, discardChange } from './changes/kept-changes.ts';
+import { applyChange, discardChange, lapseOldChanges } from './changes/kept-changes.ts';
 import { addMessage, conversationRow } from './conversations.ts';
 import { acceptInstance } from './instance-card.ts';
 import { savePage } from './memory/memory.ts';
@@ -142,6 +142,7 @@ export async function acceptCard(
   id: number,
   actor: Actor = LOCAL,
 ): Promise<{ card: CardView; said: string }> {
+  lapseOldChanges(deps);
   const card = claimCard(deps, id, 'accepted');
   const answer = await applyCard(deps, card, actor).catch((error) => {
     setCardState(deps.db, id, 'pending');

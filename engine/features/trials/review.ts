@@ -38,15 +38,21 @@ function allSeen(deps: Deps, id: number): Seen[] {
 
 function cautionsOf({ host }: Deps, changes: Seen[]): string[] {
   const sensitive = sensitivePaths(host);
-  const found = changes.flatMap(({ op, path, target }) => {
-    const places = op === 'delete' || op === 'quarantine' ? [] : [target ?? path];
-    return places.flatMap((place) => {
-      const what =
-        RUN_BY_OTHERS.find(([pattern]) => pattern.test(place))?.[1] ??
-        (sensitive.startup.some((each) => within(place, each)) ? 'something that starts when you log in' : undefined) ??
-        (sensitive.programs.some((each) => within(place, each)) ? 'where your programs are found' : undefined);
-      return what ? { what, place: tilde(place, host.home) } : [];
-    });
+  const found = changes.flatMap(({ op, path, target, kind }) => {
+    if (op === 'delete' || op === 'quarantine') return [];
+    const place = target ?? path;
+    // What comes with a link, or with a folder that is moved, has no changes of its own.
+    const bringsMore = kind === 'link' || (kind === 'folder' && op === 'move');
+    const reaches = (places: string[]): boolean =>
+      places.some((each) => within(place, each) || (bringsMore && within(each, place)));
+    const names = bringsMore ? [place, `${place}/tasks.json`] : [place];
+    const whats = [
+      RUN_BY_OTHERS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1],
+      reaches(sensitive.startup) && 'something that starts when you log in',
+      reaches(sensitive.programs) && 'where your programs are found',
+      reaches(sensitive.secrets) && 'a place for keys and logins',
+    ];
+    return whats.flatMap((what) => (what ? { what, place: tilde(place, host.home) } : []));
   });
   return [...Map.groupBy(found, ({ what }) => what)].map(([what, same]) => {
     const names = same.slice(0, MOST_CAUTIONS).map(({ place }) => place);

@@ -143,6 +143,37 @@ describe.runIf(process.platform === 'linux')('changing files', () => {
     ]);
   });
 
+  test.each([
+    ['mv plain .vscode', 'an editor'],
+    ['mv plain .config', 'when you log in'],
+    ['mv plain .local', 'your programs'],
+    ['mkdir .ssh; echo key >.ssh/authorized_keys', 'keys and logins'],
+  ])('a card points out what others will trust, however it gets there: %s', async (command, said) => {
+    const world = await changing();
+    for (const name of ['tasks.json', 'autostart/a.desktop', 'bin/ls']) world.write(`plain/${name}`);
+    const { cautions } = await world.propose('change_files', { command, folder: '~' });
+    expect(cautions.join()).toContain(said);
+  });
+
+  test('a second change to a file says that it leaves out the first, which still waits', async () => {
+    const world = await changing();
+    world.write('Work/list.txt', 'one\ntwo\n');
+    const first = await world.propose('edit_file', { path: 'list.txt', old: 'one', text: '1' });
+    const second = await world.propose('edit_file', { path: 'list.txt', old: 'two', text: '2' });
+    const caution = `Card ${first.id} also changes ~/Work/list.txt`;
+    expect(first.cautions).toEqual([]);
+    expect(second.cautions).toEqual([expect.stringContaining(caution)]);
+    expect(world.sent()).toContain(caution);
+  });
+
+  test('a card lapses after a week, although the app has not been running', async () => {
+    const world = await changing();
+    const card = await world.propose('change_files', { command: 'touch a' });
+    await world.restart(() => world.clock.pass(8 * DAY));
+    await expect(world.accept(card)).rejects.toThrow('has lapsed');
+    expect(readdirSync(world.path('Work'))).toEqual([]);
+  });
+
   test('a stage goes when its card is declined, and when that has waited for a week', async () => {
     const world = await changing();
     const [first, second] = [

@@ -21,7 +21,7 @@ import { reviewOf } from '../../trials/review.ts';
 import { beginTrial, trialChore } from '../../trials/trial.ts';
 import { startFolder } from '../area-settings.ts';
 import type { Edit, Outcome } from '../facade/types.ts';
-import { CHANGE } from './kept-changes.ts';
+import { CHANGE, clashesWith } from './kept-changes.ts';
 
 const TIME_LIMIT = 2 * MINUTE;
 const MOST_BYTES = 500_000_000;
@@ -75,19 +75,20 @@ async function stage(
   }
   if (!held) return { text: [...receipt, printed].join('\n') };
   const { changes, cautions, difference, isWhole } = reviewOf(deps, preview);
+  const clashes = clashesWith(deps, difference);
   keepStage(held, CHANGE);
   const proposal: Proposal = {
     kind: 'change',
     title,
     lines: [...lead, ...changes, ...receipt.slice(1), 'Nothing has been changed yet. What you accept can be undone.'],
-    cautions,
+    cautions: [...cautions, ...clashes],
     difference,
     isPartial: !isWhole,
     stage: basename(held.path),
     trial: preview,
     folder,
   };
-  return { proposal, text: [...changes.slice(0, 50), printed].join('\n') };
+  return { proposal, text: [...clashes, ...changes.slice(0, 50), printed].join('\n') };
 }
 
 export function stageCommand(deps: RunDeps, asker: Asker, command: string, given = '.'): Promise<Outcome> {
