@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { aromba, arombaJson } from '../../support/processes.ts';
@@ -125,4 +125,51 @@ test('the assistant drafts a skill, and a new version loses the grant and keeps 
   );
   for (const path of ['../escape', '/etc/escape', 'chores/planted.sh', '.git/config', 'tides.sh/inner'])
     expect((await draft([path, 'x'])).failed, path).toBe(true);
+});
+
+async function install(world, from) {
+  const { token } = await world.call('skills.fetch', { from });
+  await world.call('skills.install', { token });
+}
+
+test("a skill's chore takes over neither another's id nor the choices that were made for that", async () => {
+  const world = await assistantWorld();
+  await install(world, writeSkill(world, 'tides'));
+  await world.call('chores.schedule', { id: 'tide-table', trigger: 'every:1h' });
+  await world.call('chores.enable', { id: 'tide-table' });
+  await expect(install(world, writeSkill(world, 'alps'))).rejects.toThrow('Another skill has a chore "tide-table"');
+  rmSync(world.own('config/skills/tides'), { recursive: true });
+  await install(world, world.path('alps'));
+  expect((await world.view('tide-table')).enabled).toBe(false);
+});
+
+test('a skill cannot bring chores unnamed, through a link', async () => {
+  const world = await assistantWorld();
+  const folder = writeSkill(world, 'tides');
+  renameSync(`${folder}/chores`, `${folder}/notes`);
+  symlinkSync('notes', `${folder}/chores`);
+  await expect(install(world, folder)).rejects.toThrow('would hide which chores it brings');
+});
+
+test('a draft can change a skill that came read-only', async () => {
+  const world = await assistantWorld('openai', {}, { ordinaryUser: true });
+  await execa('chmod', ['-R', 'a-w', writeSkill(world, 'tides')]);
+  await install(world, world.path('tides'));
+  const files = [
+    { path: 'tides.sh', text: '#!/bin/sh\ncat data/low\n' },
+    { path: 'data/low', text: 'Low.' },
+  ];
+  await world.call('cards.accept', { id: (await world.tool('draft_skill', { name: 'tides', files })).card });
+  expect((await world.tool('use_skill', { name: 'tides', command: './tides.sh' })).result).toContain('Low.');
+});
+
+test('a draft that puts a skill back as it was does not bring its grant back', async () => {
+  const world = await assistantWorld();
+  await install(world, writeSkill(world, 'tides'));
+  await world.call('skills.grant', { name: 'tides', network: true });
+  for (const text of ['Changed.', SKILL]) {
+    const { card } = await world.tool('draft_skill', { name: 'tides', files: [{ path: 'SKILL.md', text }] });
+    await world.call('cards.accept', { id: card });
+  }
+  expect((await world.call('areas.skills'))[0].grant).toBe('lapsed');
 });

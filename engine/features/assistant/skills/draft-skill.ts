@@ -1,6 +1,6 @@
 // A skill that the assistant writes or changes. It lives only in its card, until the user accepts that.
 
-import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { CardView, Proposal } from '../../../common/contract/assistant-views.ts';
 import { Refusal } from '../../../common/errors.ts';
@@ -17,7 +17,7 @@ import { areaFolder } from '../areas.ts';
 import type { DraftFile } from '../facade/types.ts';
 import { knownKeys } from '../model/key.ts';
 import { copySkill, digestOf } from './files.ts';
-import { grantOf } from './grants.ts';
+import { endGrant, grantOf } from './grants.ts';
 import { checkSkillName, setSkillAside } from './install.ts';
 import type { SkillPlace } from './skills.ts';
 import { findSkills } from './skills.ts';
@@ -85,6 +85,17 @@ export function draftSkill(deps: RunDeps, area: string, given: string, files: Dr
   };
 }
 
+/** The copy of a skill has the modes that it came with, and those may be read-only. */
+function writeInto(copy: string, { path, text }: DraftFile): void {
+  const file = join(copy, path);
+  for (const each of [file, ...ancestors(file)].filter((place) => within(place, copy))) {
+    const stats = lstatIfExists(each);
+    if (stats) chmodSync(each, stats.mode | 0o200);
+  }
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+}
+
 export async function saveSkill(
   deps: RunDeps,
   { area, skill: name, files, base }: CardView & { kind: 'skill' },
@@ -98,12 +109,10 @@ export async function saveSkill(
   const next = mkdtempSync(join(dirname(folder), '.draft-'));
   try {
     if (old) await copySkill(folder, next);
-    for (const { path, text } of files) {
-      mkdirSync(dirname(join(next, path)), { recursive: true });
-      writeFileSync(join(next, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
-    }
+    for (const file of files) writeInto(next, file);
     const before = old ? ` The version before it is kept as ${tilde(setSkillAside(deps, old), host.home)}.` : '';
     renameSync(next, folder);
+    endGrant(deps.db, { name, folder });
     deps.refreshChores();
     return `Saved as ${tilde(folder, host.home)}.${before}`;
   } finally {

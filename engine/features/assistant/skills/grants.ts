@@ -33,6 +33,13 @@ export function forgetGrant(db: Db, { folder }: SkillPlace): void {
   setMeta(db, 'skillGrants', others);
 }
 
+/** Has a grant lapse for good, even if the skill is once more as it was. */
+export function endGrant(db: Db, { folder }: SkillPlace): void {
+  const grants = getMeta(db, 'skillGrants');
+  const grant = grants?.[folder];
+  if (grant) setMeta(db, 'skillGrants', { ...grants, [folder]: { ...grant, digest: '' } });
+}
+
 /** It takes the place of any earlier grant. */
 export function grantSkill(deps: Deps, { area, name, ...grant }: { area: string; name: string } & SkillGrant): void {
   const { db } = deps;

@@ -84,6 +84,8 @@ function describeFiles(folder: string): FetchedSkill['files'] {
       const target = readlinkSync(raw(file));
       if (isAbsolute(target) || !lstatIfAllowed(canonical(file)) || !within(canonical(file), canonical(folder)))
         throw new Refusal(`Its ${path} is a link that leads out of the skill, or nowhere.`);
+      if (within(path, 'chores') && lstatIfAllowed(canonical(file))?.isDirectory())
+        throw new Refusal(`Its ${path} is a link to a folder, which would hide which chores it brings.`);
       return { path, bytes: 0, isProgram: false, text: `A link to ${target}` };
     }
     const bytes = stats.size <= Math.min(SHOWN.bytes, room) ? readFileSync(raw(file)) : undefined;
@@ -91,6 +93,18 @@ function describeFiles(folder: string): FetchedSkill['files'] {
     room -= text?.length ?? 0;
     return { path, bytes: stats.size, isProgram: isProgram(stats), text };
   });
+}
+
+/** The ids of the chores that it brings. Between two skills an id goes by their names, so this one could take another's. */
+function choresIn({ catalog, refreshChores }: Deps, folder: string): string[] {
+  const ids = listSkillFiles(folder).flatMap(({ path }) =>
+    path.startsWith('chores/') && isChoreFile(basename(path)) ? basename(path, extname(path)) : [],
+  );
+  refreshChores();
+  const taken = ids.find((id) => catalog.get(id)?.source === 'skill');
+  if (taken)
+    throw new Refusal(`Another skill has a chore "${taken}" too. Remove that skill first, or rename the chore.`);
+  return ids;
 }
 
 function placeFor({ folders }: Host, name: string): string {
@@ -101,7 +115,8 @@ function placeFor({ folders }: Host, name: string): string {
 }
 
 /** The copy lies among the folders of runs, which the next start clears. */
-export async function fetchSkill({ host }: Deps, from: string): Promise<FetchedSkill> {
+export async function fetchSkill(deps: Deps, from: string): Promise<FetchedSkill> {
+  const { host } = deps;
   mkdirSync(runsFolder(host.folders), { recursive: true, mode: 0o700 });
   const scratch = mkdtempSync(join(runsFolder(host.folders), 'skill-'));
   try {
@@ -113,9 +128,7 @@ export async function fetchSkill({ host }: Deps, from: string): Promise<FetchedS
     await copySkill(folder, copy);
     removeTree(join(scratch, 'clone'));
     const files = describeFiles(copy);
-    const chores = files.flatMap(({ path }) =>
-      path.startsWith('chores/') && isChoreFile(basename(path)) ? basename(path, extname(path)) : [],
-    );
+    const chores = choresIn(deps, copy);
     return { token: basename(scratch), name, description: await describeSkill(copy), files, chores };
   } catch (error) {
     removeTree(scratch);
@@ -130,11 +143,13 @@ function scratchOf({ folders }: Host, token: string): string {
 
 export const dropFetchedSkill = ({ host }: Deps, token: string): void => removeTree(scratchOf(host, token));
 
-export function installSkill(deps: Deps, token: string): SkillPlace {
+export function installSkill(deps: RunDeps, token: string): SkillPlace {
   const copies = join(scratchOf(deps.host, token), 'copy');
   const [name] = namesIfAny(copies);
   if (name === undefined) throw new Refusal('That copy is no longer there. Fetch the skill again.');
   const skill = { name, folder: placeFor(deps.host, name) };
+  // A chore that was deleted by hand has left its choices, and may have been switched on.
+  for (const id of choresIn(deps, join(copies, name))) if (!deps.catalog.get(id)) forgetChore(deps, id);
   mkdirSync(dirname(skill.folder), { recursive: true, mode: 0o700 });
   moveAnywhere(join(copies, name), skill.folder);
   dropFetchedSkill(deps, token);
