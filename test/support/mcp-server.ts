@@ -7,6 +7,8 @@ import { createInterface } from 'node:readline';
 const home = process.env.HOME;
 const text = (said) => ({ content: [{ type: 'text', text: said }] });
 
+let counted = 0;
+
 const TOOLS = {
   echo: ({ words }) => text(words),
   'notes.write': ({ words }) => text(String(writeFileSync(`${home}/note`, words) ?? 'Written.')),
@@ -17,6 +19,8 @@ const TOOLS = {
     console.error('Out of ink.');
     process.exit(3);
   },
+  count: () => text(`Call ${++counted}`),
+  refuse: () => undefined,
   linger: () => text(String(spawn('sleep', ['600'], { stdio: 'ignore' }).pid)),
 };
 

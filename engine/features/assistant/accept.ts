@@ -65,6 +65,8 @@ function saveDraft(deps: RunDeps, { chore, text, replaces }: CardView & { kind: 
 export interface Answered {
   said: string;
   data?: string;
+  /** The start of `data`, which only the user gets with `said`. */
+  excerpt?: string;
 }
 
 async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string | Answered> {
@@ -119,9 +121,15 @@ async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<s
   }
 }
 
-function addAnswerNote(deps: RunDeps, { id, conversation, state }: CardView, text: string, quoted = ''): void {
+function addAnswerNote(
+  deps: RunDeps,
+  { id, conversation, state }: CardView,
+  text: string,
+  quoted = '',
+  told = text,
+): void {
   const attached = `The user has ${state} card ${id}. ${text}${quoted && `\n${quoted}`}`;
-  addMessage(deps, conversation, { role: 'note', text, attached });
+  addMessage(deps, conversation, { role: 'note', text: told, attached });
 }
 
 /** A flow's prompt has ended by now, and must not go on with tools that it was not given. */
@@ -148,11 +156,12 @@ export async function acceptCard(
     setCardState(deps.db, id, 'pending');
     throw error;
   });
-  const { said, data }: Answered = typeof answer === 'string' ? { said: answer } : answer;
+  const { said, data, excerpt }: Answered = typeof answer === 'string' ? { said: answer } : answer;
   const quoted = data && (await import('./facade/secrets.ts')).quoteResult(deps, card.conversation, card.kind, data);
-  addAnswerNote(deps, card, said, quoted);
+  const told = excerpt ? `${said} ${excerpt}` : said;
+  addAnswerNote(deps, card, said, quoted, told);
   goOn(deps, card);
-  return { card, said };
+  return { card, said: told };
 }
 
 export function declineCard(deps: RunDeps, id: number): CardView {

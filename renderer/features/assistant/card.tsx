@@ -42,9 +42,11 @@ interface Props {
   card: CardView;
   /** Every card in the conversation. */
   cards: CardView[];
+  /** It stands outside its conversation, where a note would say what came of it. */
+  isAlone?: boolean;
 }
 
-export function Card({ card, cards }: Props): ReactNode {
+export function Card({ card, cards, isAlone = false }: Props): ReactNode {
   const { id, state, cautions = [] } = card;
   const draft = card.kind === 'draft' ? card : undefined;
   const preview = 'preview' in card ? card.preview : null;
@@ -119,6 +121,7 @@ export function Card({ card, cards }: Props): ReactNode {
           </>
         )}
         <Refusal error={accept.error ?? decline.error} />
+        {isAlone && accept.data && card.run === null && <Lines lines={[accept.data.said]} />}
         {draft && state === 'accepted' && <KeptChore draft={draft} cards={cards} onAct={holdFocus} />}
         {card.kind === 'instance' && state === 'accepted' && <AddedInstance id={card.chore} />}
         {card.run !== null && <RunInPlace id={card.run} onAct={holdFocus} />}

@@ -12,7 +12,7 @@ function WaitingCard({ id, conversation, from }: { id: number; conversation: num
   return (
     <div className="section">
       <p className="hint">Proposed by {printable(from)}</p>
-      {data && card && <Card card={card} cards={data.cards} />}
+      {data && card && <Card card={card} cards={data.cards} isAlone />}
       <Refusal error={error} />
     </div>
   );

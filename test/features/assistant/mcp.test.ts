@@ -86,3 +86,26 @@ test('a card lapses with its server', async () => {
   await world.call('mcp.add', { name: 'notes', command: [...MCP_SERVER, 'another'] });
   await expect(world.call('cards.accept', { id: card })).rejects.toThrow('has changed');
 });
+
+test('the user is told why an accepted call failed', async () => {
+  const world = await withServer();
+  const { card } = await world.tool('mcp_notes_fail');
+  expect((await world.call('cards.accept', { id: card })).said).toContain('No such note.');
+});
+
+test('a card still waits if its server could not be started', async () => {
+  const world = await withServer([], { secrets: ['NOTES_TOKEN'] });
+  const { card } = await world.tool('mcp_notes_notes_write', { words: 'Milk' });
+  await world.call('secrets.remove', { name: 'NOTES_TOKEN' });
+  await expect(world.call('cards.accept', { id: card })).rejects.toThrow('needs the secret NOTES_TOKEN');
+  await world.call('secrets.set', { name: 'NOTES_TOKEN', value: 'the-notes-token' });
+  await world.call('cards.accept', { id: card });
+  expect(world.read('note')).toBe('Milk');
+});
+
+test('a server that refuses a call goes on running, with all that it holds', async () => {
+  const world = await withServer(['count', 'refuse']);
+  await world.tool('mcp_notes_count');
+  expect((await world.tool('mcp_notes_refuse')).failed).toBe(true);
+  expect((await world.tool('mcp_notes_count')).result).toContain('Call 2');
+});

@@ -1,6 +1,6 @@
 // The connections to MCP servers. One is made when a tool of it is first called.
 
-import { createMCPClient, type MCPClient } from '@ai-sdk/mcp';
+import { createMCPClient, type MCPClient, MCPClientError } from '@ai-sdk/mcp';
 import { z } from 'zod';
 import type { McpServer, McpTool } from '../../../common/contract/tool-views.ts';
 import { messageOf, Refusal } from '../../../common/errors.ts';
@@ -58,6 +58,13 @@ async function connect(deps: Deps, { command, url, secrets }: Address): Promise<
   }
 }
 
+/** No call has been made. */
+export class NotReached extends Refusal {}
+
+/** The server is well, and has answered with an error of the protocol. */
+const isRefusedCall = (error: unknown): boolean =>
+  MCPClientError.isInstance(error) && error.code !== undefined && error.statusCode === undefined;
+
 async function withClient<Result>(
   deps: Deps,
   server: Address,
@@ -72,8 +79,10 @@ async function withClient<Result>(
   } catch (error) {
     const why = connection?.ending() ?? (error instanceof TypeError ? networkCause(error) : messageOf(error));
     // A call that was given up may still be going on there, and a session over HTTP may have lapsed.
-    await connections.close(deps, key);
-    throw new Refusal(`${key} failed: ${shorten(deps.secrets.hide(why), 600).replace(/\.$/, '')}.`);
+    if (!isRefusedCall(error)) await connections.close(deps, key);
+    throw new (connection ? Refusal : NotReached)(
+      `${key} failed: ${shorten(deps.secrets.hide(why), 600).replace(/\.$/, '')}.`,
+    );
   }
 }
 

@@ -4,15 +4,17 @@ import { hash } from '../../../catalog/trust/trust-record.ts';
 import type { CardView } from '../../../common/contract/assistant-views.ts';
 import type { McpServer } from '../../../common/contract/tool-views.ts';
 import { Refusal } from '../../../common/errors.ts';
+import { withoutLookAlikes } from '../../../common/secret-forms.ts';
 import { count, shorten } from '../../../common/words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { explain } from '../../../store/explain-error.ts';
 import type { Answered } from '../accept.ts';
 import type { McpCall, Outcome } from '../facade/types.ts';
-import { callServerTool } from './connection.ts';
+import { callServerTool, NotReached } from './connection.ts';
 import { serverNamed } from './servers.ts';
 
 const INPUT_LENGTH = 20_000;
+const EXCERPT_LENGTH = 300;
 
 /** A server that was removed and added again may be another one. */
 const stampOf = ({ command, url, secrets }: McpServer): string => hash({ command, url, secrets });
@@ -35,10 +37,18 @@ export function callAccepted(deps: RunDeps, card: CardView & { kind: 'mcp' }): P
   const server = serverNamed(deps.db, card.server);
   if (stampOf(server) !== card.stamp)
     throw new Refusal(`${server.name} has changed since this was proposed. Ask again.`);
+  const answered = (said: string, data: string): Answered => ({
+    said,
+    data,
+    excerpt: shorten(withoutLookAlikes(deps.secrets.hide(data)), EXCERPT_LENGTH),
+  });
   return deps.active.inBackground((closing) =>
     callServerTool(deps, server, card.tool, card.input, closing).then(
-      (data) => ({ said: `${server.name} has answered.`, data }),
-      (error) => ({ said: `The call to ${server.name} did not end well.`, data: explain(deps, error) }),
+      (data) => answered(`${server.name} has answered.`, data),
+      (error) => {
+        if (error instanceof NotReached) throw error;
+        return answered(`The call to ${server.name} did not end well.`, explain(deps, error));
+      },
     ),
   );
 }
