@@ -85,6 +85,13 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
+test('a prompt that ends with a card and no words does not fail the run', async () => {
+  const world = await prompting(`{ tools: ['propose_instructions'] }`);
+  const run = await world.go(use('propose_instructions', { text: 'Be brief.' }), '');
+  expect(run.outcome).toBe('done');
+  expect(task(run, 'ask').output).toBe('Waits in your inbox: Change the instructions of "general"');
+});
+
 async function skillReport(settings) {
   const world = await assistantWorld('openai', settings);
   const site = await siteAt('127.0.0.1', { '/': 'A storm is coming' });

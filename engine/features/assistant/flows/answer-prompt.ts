@@ -87,8 +87,11 @@ async function takeTurn(deps: RunDeps, prompt: Prompt, conversation: number): Pr
       reasoning,
     );
   const text = await answer({ ...facade, addReply: reported }, buildToolFacade(deps, turn, hasNetwork), tools);
-  if (text === '') throw new Refusal('The model gave an empty answer.');
-  return text;
+  // After making a card, a model may have nothing left to say.
+  const waiting = cardsOf(deps.db, conversation).filter(({ state }) => state === 'pending');
+  const output = text || waiting.map(({ title }) => `Waits in your inbox: ${title}`).join('\n');
+  if (output === '') throw new Refusal('The model gave an empty answer.');
+  return output;
 }
 
 export async function answerPrompt(deps: RunDeps, prompt: Prompt): Promise<string> {
