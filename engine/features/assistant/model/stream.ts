@@ -52,6 +52,8 @@ function guessTokens({ instructions, messages, toolTokens = 0 }: Question): numb
 }
 
 function refuseIfCut(question: Question, { inputTokens }: Reply, { model, local }: Connection): void {
+  // The providers refuse a long request, and a count of theirs is a power of two only by chance.
+  if (!local && model.api !== 'chat-completions') return;
   if (!inputTokens || !wasCut(guessTokens(question), inputTokens, local?.window)) return;
   throw new Overflow(
     `That is too long for the model's context window: ${model.host} cut it to ${inputTokens.toLocaleString('en')} tokens.`,

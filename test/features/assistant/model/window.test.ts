@@ -83,3 +83,9 @@ test('a request from which Ollama would drop old messages is shortened before it
   expect(world.sent()).toContain('third2');
   expect(Math.max(...world.model.requests.map(({ raw }) => raw.length))).toBeLessThan(22_500);
 });
+
+test("a provider's own API refuses what is too long, so its count is not taken for a cut", async () => {
+  const world = await assistantWorld('anthropic');
+  const { last } = await world.say('word '.repeat(2000), { text: 'To all of it.', tokens: 2048 });
+  expect(last.text).toBe('To all of it.');
+});
