@@ -20,7 +20,7 @@ import { setParams } from '../library/params.ts';
 import { chosenTriggers } from '../schedule/describe.ts';
 import { GENERAL } from './areas.ts';
 import { cardsOf, cardsWhere, setCardRun, setCardState } from './cards.ts';
-import { applyChange, discardChange } from './changes/kept-changes.ts';
+import { applyChange, discardChange, lapseOldChanges } from './changes/kept-changes.ts';
 import { addMessage, conversationRow } from './conversations.ts';
 import { acceptInstance } from './instance-card.ts';
 import { savePage } from './memory/memory.ts';
@@ -65,6 +65,8 @@ function saveDraft(deps: RunDeps, { chore, text, replaces }: CardView & { kind: 
 export interface Answered {
   said: string;
   data?: string;
+  /** The start of `data`, which only the user gets with `said`. */
+  excerpt?: string;
 }
 
 async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<string | Answered> {
@@ -124,9 +126,15 @@ async function applyCard(deps: RunDeps, card: CardView, actor: Actor): Promise<s
   }
 }
 
-function addAnswerNote(deps: RunDeps, { id, conversation, state }: CardView, text: string, quoted = ''): void {
+function addAnswerNote(
+  deps: RunDeps,
+  { id, conversation, state }: CardView,
+  text: string,
+  quoted = '',
+  told = text,
+): void {
   const attached = `The user has ${state} card ${id}. ${text}${quoted && `\n${quoted}`}`;
-  addMessage(deps, conversation, { role: 'note', text, attached });
+  addMessage(deps, conversation, { role: 'note', text: told, attached });
 }
 
 /** A flow's prompt has ended by now, and must not go on with tools that it was not given. */
@@ -147,16 +155,18 @@ export async function acceptCard(
   id: number,
   actor: Actor = LOCAL,
 ): Promise<{ card: CardView; said: string }> {
+  lapseOldChanges(deps);
   const card = claimCard(deps, id, 'accepted');
   const answer = await applyCard(deps, card, actor).catch((error) => {
     setCardState(deps.db, id, 'pending');
     throw error;
   });
-  const { said, data }: Answered = typeof answer === 'string' ? { said: answer } : answer;
+  const { said, data, excerpt }: Answered = typeof answer === 'string' ? { said: answer } : answer;
   const quoted = data && (await import('./facade/secrets.ts')).quoteResult(deps, card.conversation, card.kind, data);
-  addAnswerNote(deps, card, said, quoted);
+  const told = excerpt ? `${said} ${excerpt}` : said;
+  addAnswerNote(deps, card, said, quoted, told);
   goOn(deps, card);
-  return { card, said };
+  return { card, said: told };
 }
 
 export function declineCard(deps: RunDeps, id: number): CardView {
