@@ -56,7 +56,9 @@ function* responses({ text = '', thought, seal, calls = [], tokens }) {
   yield typed('response.created', { response: { id: 'resp_1', created_at: 1, model: 'm' } });
   const items = [
     ...(thought ? [{ type: 'reasoning', id: `rs_${seal}`, encrypted_content: seal, summary: [] }] : []),
-    ...(text ? [{ type: 'message', id: `msg_${seal}`, role: 'assistant' }] : []),
+    ...(text
+      ? [{ type: 'message', id: `msg_${seal}`, role: 'assistant', content: [{ type: 'output_text', text }] }]
+      : []),
     ...calls.map((call) => ({
       type: 'function_call',
       id: `fc_${call.id}`,
@@ -67,7 +69,7 @@ function* responses({ text = '', thought, seal, calls = [], tokens }) {
     })),
   ];
   for (const [output_index, item] of items.entries()) {
-    yield typed('response.output_item.added', { output_index, item });
+    yield typed('response.output_item.added', { output_index, item: item.content ? { ...item, content: [] } : item });
     for (const delta of item.type === 'message' ? pieces(text) : [])
       yield typed('response.output_text.delta', { output_index, item_id: item.id, delta });
     yield typed('response.output_item.done', { output_index, item });

@@ -13,6 +13,7 @@ import { rewrite } from '../../platform/files/rewrite.ts';
 import { readStart, replaceText } from '../../platform/files/text.ts';
 import type { Host } from '../../platform/host/host.ts';
 import { mapTexts } from '../../platform/secrets/hide.ts';
+import { adaptSettings } from './adapt-settings.ts';
 import { knownAgentOf, realFolderOf } from './known-agents.ts';
 import type { TaskRow } from './tasks.ts';
 
@@ -21,12 +22,6 @@ const SHORTEST_TOKEN = 20;
 
 /** What an agent changes when it renews a login. The old refresh token is then dead, so the user's copy needs these. */
 const RENEWED = /^((access|refresh|id)_?token|access|refresh|expires(_?at)?|expiry_date|last_refresh)$/i;
-
-/** The rest of these files is about other projects and other services. */
-const ONLY_KEYS: Record<string, string[]> = {
-  '.claude.json': ['oauthAccount', 'primaryApiKey', 'userID', 'hasCompletedOnboarding', 'customApiKeyResponses'],
-  '.claude/.credentials.json': ['claudeAiOauth'],
-};
 
 interface CopiedFile {
   real: string;
@@ -116,13 +111,13 @@ export class AgentHome {
     mkdirSync(this.#bases, { recursive: true, mode: 0o700 });
     this.returnRenewals();
     this.#put('.gitconfig', gitConfig);
-    for (const file of this.#files.filter(({ real }) => lstatIfAllowed(canonical(real))?.isFile())) {
-      const { bytes, total } = readStart(file.real, FILE_BYTES, true);
-      if (total > FILE_BYTES) throw new Refusal(`${tilde(file.real, this.#host.home)} is over ${size(FILE_BYTES)}.`);
-      const [keys, whole] = [ONLY_KEYS[file.path], readJson(canonical(file.real))];
-      const kept = keys && Object.entries(isObject(whole) ? whole : {}).filter(([key]) => keys.includes(key));
-      this.#put(file.path, kept ? JSON.stringify(Object.fromEntries(kept)) : bytes);
-      if (file.isLogin) writeFileSync(this.#baseOf(file), bytes, { mode: 0o600 });
+    for (const file of this.#files) {
+      const read = lstatIfAllowed(canonical(file.real))?.isFile() ? readStart(file.real, FILE_BYTES, true) : undefined;
+      if (read && read.total > FILE_BYTES)
+        throw new Refusal(`${tilde(file.real, this.#host.home)} is over ${size(FILE_BYTES)}.`);
+      const content = adaptSettings(file.path, read?.bytes);
+      if (content !== undefined) this.#put(file.path, content);
+      if (read && file.isLogin) writeFileSync(this.#baseOf(file), read.bytes, { mode: 0o600 });
     }
   }
 

@@ -132,6 +132,7 @@ export async function readResult(deps: RunDeps, task: TaskRow): Promise<AgentRes
       hidden: [...look.hidden, ...tokens],
       run: trial,
       isForReview: true,
+      isHeld: true,
       isFinal: false,
       wantsSums: false,
     }),

@@ -18,7 +18,7 @@ import { AGENT, nameOfTask } from './tasks.ts';
 /** Toolchains still find themselves in the real home folder. Git and Python leave no trace of a mere look. */
 const ENTRY = `cd -- "$P_dir" || exit
 export RUSTUP_HOME=$HOME/.rustup PYTHONUSERBASE=$HOME/.local GIT_OPTIONAL_LOCKS=0 PYTHONDONTWRITEBYTECODE=1
-export HOME=$AROMBA_AGENT_HOME SHELL=$BASH CLAUDE_CODE_TMPDIR=$TMPDIR NO_BROWSER=1
+export HOME=$AROMBA_AGENT_HOME SHELL=$BASH CLAUDE_CODE_TMPDIR=$TMPDIR NO_BROWSER=1 GEMINI_SANDBOX=false
 unset \${!XDG_@} \${!AROMBA_@} \${!P_@}`;
 
 export function taskChore(deps: RunDeps, task: Pick<TaskRow, 'setup' | 'folder' | 'said'>): Chore {

@@ -79,6 +79,15 @@ export function forgetReasoning(db: Db, conversation: number): void {
   db.run('UPDATE messages SET reasoning = NULL WHERE conversation = ? AND reasoning IS NOT NULL', conversation);
 }
 
+/** A message with something attached was worded by Aromba, or by a button on a page of the model's. */
+export const isTyped = ({ role, attached }: MessageRow): boolean => role === 'user' && attached === '';
+
+export function typedIn(db: Db, conversation: number): string[] {
+  return messageRows(db, conversation)
+    .filter(isTyped)
+    .map(({ text }) => text);
+}
+
 export function lastMessage(db: Db, conversation: number): number {
   return (
     db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE conversation = ?', conversation)?.id ?? 0

@@ -18,7 +18,7 @@ import { runAccount } from '../accounts.ts';
 import { startFolder } from '../area-settings.ts';
 import { addCard } from '../cards.ts';
 import { listConcerns } from '../concerns/concerns.ts';
-import { conversationRow, findConversations, showConversation } from '../conversations.ts';
+import { conversationRow, findConversations, typedIn } from '../conversations.ts';
 import { MEMORY_PAGES, readMemory, remember } from '../memory/memory.ts';
 import { lineOf } from '../memory/render.ts';
 import { PAGE_MEANINGS } from '../memory/review.ts';
@@ -44,8 +44,7 @@ export function buildToolFacade(deps: RunDeps, turn: Turn, mayReachOut: boolean)
   const { conversation, signal } = turn;
   const { db, host } = deps;
   const { area } = conversationRow(deps, conversation);
-  const said = (): string[] =>
-    showConversation(deps, conversation).messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
+  const said = (): string[] => typedIn(db, conversation);
   return {
     ...buildOptionalFacade(deps, turn, area),
     home: host.home,

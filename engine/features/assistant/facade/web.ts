@@ -7,7 +7,7 @@ import type { Db } from '../../../store/db.ts';
 import type { StoreDeps } from '../../../store/deps.ts';
 import { isPublic } from '../address-check.ts';
 import { relatedCards } from '../cards.ts';
-import { messageRows } from '../conversations.ts';
+import { typedIn } from '../conversations.ts';
 import { fetchPage } from '../fetch-page.ts';
 import type { Outcome } from './types.ts';
 
@@ -33,15 +33,14 @@ export function hostsIn(text: string): string[] {
   );
 }
 
-/** Whether the user has named or accepted a host. A message with something attached was not typed by them. */
+/** Whether the user has named or accepted a host. */
 export function mayVisitIn(db: Db, conversation: number): (host: string) => boolean {
-  const typed = messageRows(db, conversation).filter(({ role, attached }) => role === 'user' && attached === '');
   const accepted = relatedCards(db, conversation).flatMap((card) =>
     (card.kind === 'visit' || card.kind === 'send') && card.state === 'accepted'
       ? [card.host, ...(card.otherHosts ?? [])]
       : [],
   );
-  const allowed = new Set([...typed.flatMap(({ text }) => hostsIn(text)), ...accepted].map(bare));
+  const allowed = new Set([...typedIn(db, conversation).flatMap(hostsIn), ...accepted].map(bare));
   return (host) => allowed.has(bare(host));
 }
 

@@ -5,7 +5,7 @@ import { Refusal } from '../../../common/errors.ts';
 import { joinWords } from '../../../common/words.ts';
 import type { RunDeps } from '../../../runs/deps.ts';
 import { explain } from '../../../store/explain-error.ts';
-import { addMessage, conversationRow, messageRows, updateConversation } from '../conversations.ts';
+import { addMessage, conversationRow, isTyped, messageRows, updateConversation } from '../conversations.ts';
 import { askForJson, findWindow } from '../model/ask.ts';
 import { asData, DATA_RULE } from '../model/data.ts';
 import { sameKey, tidied } from './entries.ts';
@@ -33,7 +33,7 @@ async function review(deps: Deps, id: number, signal: AbortSignal): Promise<stri
   const window = await findWindow(deps, { purpose: 'memory', area, signal });
   // What tools returned is left out: that is where a planted instruction would be.
   const rows = messageRows(deps.db, id, reviewed).filter(
-    ({ role, text }) => text && (role === 'user' || role === 'assistant'),
+    (row) => row.text && (isTyped(row) || row.role === 'assistant'),
   );
   const share = Math.floor((window * 2) / Math.max(1, rows.length));
   const talk = rows.map(({ role, text }) => `${role}: ${text.slice(0, share)}`).join('\n\n');
