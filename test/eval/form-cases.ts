@@ -14,7 +14,7 @@ export const FORM_CASES = [
     request: 'Whenever a file with "receipt" in its name lands in ~/Scans, file it in ~/Taxes.',
     old: ['Scans/shop receipt 3.pdf', 'Scans/Receipt.png', 'Scans/passport.pdf', 'Taxes/2023.pdf'],
     moved: { 'Scans/shop receipt 3.pdf': 'Taxes/shop receipt 3.pdf', 'Scans/Receipt.png': 'Taxes/Receipt.png' },
-    rule: { folder: '~/Scans', name: '*receipt*', action: 'move', to: '~/Taxes' },
+    rule: { folder: '~/Scans', name_has: 'receipt', action: 'move', to: '~/Taxes' },
   },
   {
     request: 'Copy the .epub books that arrive in ~/Books to ~/Reader.',

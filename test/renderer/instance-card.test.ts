@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { screen } from '@testing-library/react';
 import { expect, test } from 'vitest';
-import { aChore, NOW } from './views.ts';
+import { aChore, aStatus, NOW } from './views.ts';
 import { openWindow } from './window.tsx';
 
 const SCHEDULE = 'Accepting switches it on: Every night. It then runs by itself, without asking.';
@@ -25,6 +25,7 @@ function openCard(fields) {
   const entry = { id: 1, area: 'general', title: 'Scans', origin: 'user', at };
   const messages = [{ id: 1, role: 'assistant', at, text: '', calls, pictures: [] }];
   return openWindow('/assistant/1', {
+    status: () => aStatus({ assistant: true }),
     'assistant.status': () => ({
       model: 'scripted',
       server: { host: 'localhost', isLocal: true, provider: 'openai' },

@@ -12,22 +12,51 @@ const FORMS = `For a new chore, take the first of these that can do it:
 2. draft_instance, to back up, watch or warn with a core chore.
 3. draft_chore, for a script.`;
 
-const SHORT_SCRIPT = `The text of a script is like this:
-
-# ---
-# name: Old scans
-# verb: sweep
+const REPORT = `# ---
+# name: Lines of code
+# verb: report
 # os: linux, mac
-# safety: yellow
-# touches: ~/Scans
-# writes: plan
-# needs: find
+# safety: green
+# touches: nothing
+# needs: none
 # trigger: on-demand
 # default: off
 # ---
-find ~/Scans -type f -mtime +60 -print0 | aromba-plan quarantine
+cat ~/Site/*.js | wc -l >>$AROMBA_RECEIPT`;
 
-A script that only reports has "verb: report" and "touches: nothing", and adds its answer to the file $AROMBA_RECEIPT.`;
+const SHORT_SCRIPT = `A script that clears files away has "verb: sweep", "safety: yellow", "touches: FOLDER" and "writes: plan", and pipes
+find -print0 to "aromba-plan quarantine".`;
+
+/** A small model follows an example better than a description. */
+export const EXAMPLES: [request: string, name: string, input: object][] = [
+  ['Count the lines of the .js files in ~/Site.', 'draft_chore', { id: 'lines', text: REPORT }],
+  [
+    'Keep copies of my repositories in ~/Work on ~/Stick, daily.',
+    'draft_instance',
+    { chore: 'git-bundles', params: 'path=~/Work to=~/Stick', trigger: 'daily' },
+  ],
+  [
+    'Delete files over 2 GB named "render" from ~/Studio after 60 days.',
+    'draft_rule',
+    {
+      title: 'Old renders',
+      action: 'quarantine',
+      folder: '~/Studio',
+      name_has: 'render',
+      older_than: '60 days',
+      larger_than: '2 GB',
+    },
+  ],
+  [
+    'Put the .ics files from ~/Desktop into ~/Dates.',
+    'draft_rule',
+    { title: 'File dates', action: 'move', folder: '~/Desktop', to: '~/Dates', extension: 'ics' },
+  ],
+];
+
+const SHOWN = EXAMPLES.map(
+  ([request, name, input]) => `Request: ${request}\nCall: ${JSON.stringify({ name, arguments: input })}`,
+);
 
 const METHOD = `Save to memory only what will matter later. To change what a chore does, propose other params or another schedule.
 Before a new one, look at the folders concerned. Mend a draft until its preview shows just what the user asked for.`;
@@ -54,5 +83,7 @@ A script that writes by itself has no "writes" line, and must change nothing whi
 It tells the user things by adding sentences to the file $AROMBA_RECEIPT.`;
 
 export function draftingGuide(window: number): string {
-  return (isSmallWindow(window) ? [CARDS, SHORT_SCRIPT, FORMS] : [CARDS, METHOD, FORMS, SCRIPT]).join('\n\n');
+  return (
+    isSmallWindow(window) ? [CARDS, FORMS, SHORT_SCRIPT, 'Examples:', ...SHOWN] : [CARDS, METHOD, FORMS, SCRIPT]
+  ).join('\n\n');
 }

@@ -47,10 +47,9 @@ export async function instructionsFor(deps: Deps, area: string, window: number, 
   return [
     ROLE,
     unattended ? UNATTENDED : draftingGuide(window),
-    [
-      `Today is ${day}, in ${machine.zone()}. The computer is ${system}. The home folder is ${home}.`,
-      ...folders,
-    ].join(' '),
+    [`Today is ${day}, in ${machine.zone()}. The computer is ${system}. The home folder is ${home}.`, ...folders].join(
+      ' ',
+    ),
     own && `The user's instructions for the area "${area}":\n${shorten(own, room * 3)}`,
     memory && `Your memory:\n${asData('memory', memory)}`,
     concerns.length > 0 &&

@@ -41,7 +41,7 @@ test.each(['openai', 'anthropic'])(
         ...['old-downloads', 'risky', '../escape'].map((id) => ({ id, text: TIDY })),
       ],
       draft_rule: [
-        { title: 'Keys', folder: '~/.ssh', action: 'copy', to: '~/Work', contains: 'ssh' },
+        { title: 'Keys', folder: '~/.ssh', action: 'copy', to: '~/Work', text_has: 'ssh' },
         { title: 'Lines\n# allow: all', folder: '~/Work', action: 'quarantine' },
         { title: 'Escape', folder: '~/Work', action: 'move', to: '~/Work/../.ssh' },
       ],

@@ -27,6 +27,12 @@ test('a rule gets its header and TOML from Aromba, and is kept switched off and 
   expect(await world.view('file-bills')).toMatchObject({ isRule: true, enabled: false, safety: 'red' });
 });
 
+test('a short path starts in the home folder, and plain words may stand anywhere in a name', async () => {
+  const { draft } = await openWithFiles();
+  const { text } = await draft('draft_rule', { ...BILLS, folder: 'Inbox', name_has: 'bill', name_lacks: 'old*' });
+  expect(text).toContain('in = "~/Inbox"\nname = "*bill*"\nextension = ["pdf"]\nnot = { name = "old*" }');
+});
+
 test("a rule's title mends the assistant's own rule, and never takes the place of another chore", async () => {
   const { draft, accept } = await openWithFiles();
   const first = await draft('draft_rule', BILLS);
@@ -43,8 +49,9 @@ test("a rule's fault is named, and makes no card", async () => {
     [{ to: '' }, 'give the folder in "to"'],
     [{ action: 'quarantine' }, '"to" goes only with move or copy'],
     [{ older_than: 'long' }, 'must be a time such as'],
-    [{ folder: 'Inbox' }, 'must be a full path'],
-    [{ name: 'a\nb' }, 'name must be one line'],
+    [{ to: '~/' }, 'cannot use the whole home folder'],
+    [{ folder: '~/Nowhere' }, 'it has no ~/Nowhere'],
+    [{ name_has: 'a\nb' }, 'name_has must be one line'],
   ];
   for (const [change, words] of faults)
     expect((await world.tool('draft_rule', { ...BILLS, ...change })).result).toContain(words);

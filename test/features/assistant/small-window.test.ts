@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { EXAMPLES } from '../../../engine/features/assistant/drafting-guide.ts';
 import { assistantWorld, TIDY, use } from './support.ts';
 
 const WINDOW = 4096;
@@ -54,11 +55,11 @@ test('all the tools for drafting are offered at once, and the others on request'
   expect(second).toContain('list_receipts');
 });
 
-test('the script that the short instructions show is a valid chore', async () => {
+test.each(EXAMPLES)('an example of the short instructions makes a card: %s', async (request, name, input) => {
   const world = await openSmall();
-  await world.say('Hello', 'Hello.');
-  const [text] = /^# ---$.*?aromba-plan quarantine$/ms.exec(world.model.requests[0].body.messages[0].content);
-  expect((await world.tool('check_chore', { text })).result).toContain('It is valid.');
+  for (const file of ['Site/a.js', 'Work/a', 'Stick/a', 'Studio/a', 'Desktop/a']) world.write(file);
+  expect((await world.tool(name, input)).result).toContain('Card 1 now waits');
+  expect(world.model.requests[0].body.messages[0].content).toContain(request);
 });
 
 test('a long page of the manual gives its sections, among which is no comment of an example', async () => {

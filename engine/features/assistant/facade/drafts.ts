@@ -124,6 +124,8 @@ export async function previewRule(
   const { writeForm } = await import('../../rules/rules.ts');
   const { text, problems } = await writeForm(deps, { base: null, form: { name, rules: [rule] } });
   if (problems.length > 0) throw new Refusal(problems.map(({ message }) => message).join('\n'));
+  const { obstacle } = unsavedChore(deps, { text });
+  if (obstacle?.kind === 'unfit') throw new Refusal(obstacle.sentence);
   deps.refreshChores();
   const old = findChore(deps, idFromName(name));
   const id = isOwnWork(old) && old.kind === 'rule' && old.id === old.definition ? old.id : freshId(deps, name);

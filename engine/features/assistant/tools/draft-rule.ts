@@ -13,43 +13,51 @@ const hint = (text: string): z.ZodOptional<z.ZodString> => words.optional().desc
 /** It is strict, since a rule that silently lacked a condition would take more files than the model meant. */
 const input = z.strictObject({
   title: words,
-  folder: words.describe('Where the files are, as ~/Name'),
-  action: z.enum(['move', 'copy', 'rename', 'quarantine']).describe('quarantine removes them'),
-  to: hint('The folder to move or copy to. May hold {extension} or {modified:YYYY-MM}'),
-  extension: words.optional(),
+  action: z.enum(['move', 'copy', 'rename', 'quarantine']).describe('quarantine removes the files'),
+  folder: words.describe('Where the files are now'),
+  to: hint('The folder to move or copy to. It may end in {extension} or {modified:YYYY-MM}'),
   kind: z.enum(['image', 'video', 'audio', 'document', 'archive', 'installer']).optional(),
-  name: hint('As *word*'),
-  except: hint('Names to leave, as *word*'),
-  contains: hint('Text inside the file'),
-  older_than: hint('As 5 days'),
-  larger_than: hint('As 5 MB'),
+  extension: words.optional(),
+  name_has: words.optional(),
+  name_lacks: words.optional(),
+  text_has: words.optional(),
+  older_than: words.optional(),
+  larger_than: words.optional(),
   smaller_than: words.optional(),
-  subfolders: z.boolean().optional(),
   rename: hint('The new name'),
+  subfolders: z.boolean().optional(),
 });
 
 type Input = z.output<typeof input>;
+
+/** As in the shell, a path that is not a full one starts in the home folder. */
+const fromHome = (path: string): string => path.trim().replace(/^(?![~/]|$)/, '~/');
+
+/** Plain words may stand anywhere in a name. */
+const asPattern = (text = ''): string => (/[*?]/.test(text) || !text.trim() ? text : `*${text.trim()}*`);
 
 function fieldsOf(given: Input): RuleFields {
   const { action, to = '', rename = '' } = given;
   const needsFolder = action === 'move' || action === 'copy';
   if (needsFolder && !to.trim()) throw new Refusal(`To ${action} files, give the folder in "to".`);
   if (!needsFolder && to.trim()) throw new Refusal(`"to" goes only with move or copy, not with ${action}.`);
+  if ([given.folder, to].some((path) => /^~\/*$/.test(path.trim())))
+    throw new Refusal('A rule cannot use the whole home folder. Name a folder inside it.');
   if (action === 'quarantine' && rename.trim()) throw new Refusal('A rule that quarantines cannot also rename.');
   return {
     ...BLANK_RULE,
-    in: given.folder,
+    in: fromHome(given.folder),
     subfolders: given.subfolders ?? false,
-    name: given.name ?? '',
-    except: given.except ?? '',
+    name: asPattern(given.name_has),
+    except: asPattern(given.name_lacks),
     extension: given.extension ?? '',
     kind: given.kind ?? '',
-    contains: given.contains ?? '',
+    contains: given.text_has ?? '',
     'older-than': given.older_than ?? '',
     'larger-than': given.larger_than ?? '',
     'smaller-than': given.smaller_than ?? '',
     action: ACTIONS[action],
-    to,
+    to: fromHome(to),
     rename,
   };
 }

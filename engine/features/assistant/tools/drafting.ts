@@ -19,8 +19,8 @@ export const DRAFTING = {
   ),
 
   draft_chore: tool(
-    'Drafts a script or a flow from its whole text, with the header. Only for what no rule or core chore can do. The id is a short name-with-dashes. Use the same id to mend a draft.',
-    { id: words, text: words },
+    'Drafts a bash script or a flow that you have written. Only for what no rule or core chore can do. The id is a short name-with-dashes. Use the same id to mend a draft.',
+    { id: words, text: words.describe('Its source code, starting with the header') },
     ({ id }) => `Draft the chore ${id}`,
     async (facade, input) => {
       const id = input.id.trim().replace(/\.(sh|ts)$/, '');

@@ -4,6 +4,7 @@ import { jsonSchema } from 'ai';
 import { z } from 'zod';
 import { Refusal } from '../../../common/errors.ts';
 import { joinWords } from '../../../common/words.ts';
+import { isSmallWindow } from '../drafting-guide.ts';
 import type { DeclaredTools } from '../facade/types.ts';
 import { type Tool, type ToolGroup, tool, words } from './tool.ts';
 
@@ -48,12 +49,15 @@ export class Shelf {
     );
   }
 
-  #choose(room: number): Named[] {
+  #choose(window: number): Named[] {
+    const room = window * CHARACTERS_PER_TOKEN;
     const all = this.#groups.flatMap(({ tools }) => Object.entries(tools));
     if (lengthOf(all) <= room) return all;
     let left = room - lengthOf([[MORE_TOOLS, this.opener()]]);
     const chosen: Named[] = [];
-    for (const [at, { tools }] of this.#groups.entries()) {
+    // A small window usually means a small model, which chooses better among few tools.
+    const offered = isSmallWindow(window) ? this.#groups.slice(0, 1) : this.#groups;
+    for (const [at, { tools }] of offered.entries()) {
       // Only the first group may be offered in part.
       for (const part of at === 0 ? Object.entries(tools).map((each) => [each]) : [Object.entries(tools)]) {
         if (chosen.length > 0 && lengthOf(part) > left) continue;
@@ -68,7 +72,7 @@ export class Shelf {
 
   /** They have no `execute`, so that the SDK runs none of them. */
   declare(window: number): DeclaredTools {
-    const chosen = this.#choose(window * CHARACTERS_PER_TOKEN);
+    const chosen = this.#choose(window);
     const tools = chosen.map(([name, each]) => [
       name,
       { description: each.description, inputSchema: jsonSchema(schemaOf(each)) },
