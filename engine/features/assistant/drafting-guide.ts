@@ -10,47 +10,36 @@ the user can accept. Never say that a card's change has happened before Aromba s
 const FORMS = `For a new chore, take the first of these that can do it:
 1. draft_rule, to move, copy, rename or remove files by their name, type, size, age or text.
 2. draft_instance, to back up, watch or warn with a core chore.
-3. draft_chore, for a script.`;
+3. A script, for anything else.`;
 
-const REPORT = `# ---
-# name: Lines of code
-# verb: report
-# os: linux, mac
-# safety: green
-# touches: nothing
-# needs: none
-# trigger: on-demand
-# default: off
-# ---
-cat ~/Site/*.js | wc -l >>$AROMBA_RECEIPT`;
+const SHORT_SCRIPT = 'Before a script, ask more_tools for "scripts", and read the page "chores" of the manual.';
 
-const SHORT_SCRIPT = `A script that clears files away has "verb: sweep", "safety: yellow", "touches: FOLDER" and "writes: plan", and pipes
-find -print0 to "aromba-plan quarantine".`;
-
-/** A small model follows an example better than a description. */
+/** A small model follows an example better than a description. It copies every key of one, so each has few. */
 export const EXAMPLES: [request: string, name: string, input: object][] = [
-  ['Count the lines of the .js files in ~/Site.', 'draft_chore', { id: 'lines', text: REPORT }],
   [
     'Keep copies of my repositories in ~/Work on ~/Stick, daily.',
     'draft_instance',
     { chore: 'git-bundles', params: 'path=~/Work to=~/Stick', trigger: 'daily' },
   ],
   [
-    'Delete files over 2 GB named "render" from ~/Studio after 60 days.',
+    'Delete the .bak files in ~/Studio and its subfolders.',
     'draft_rule',
-    {
-      title: 'Old renders',
-      action: 'quarantine',
-      folder: '~/Studio',
-      name_has: 'render',
-      older_than: '60 days',
-      larger_than: '2 GB',
-    },
+    { title: 'Bak files', action: 'quarantine', folder: '~/Studio', extension: 'bak', subfolders: true },
+  ],
+  [
+    'Copy files named like "contract" from ~/Work to ~/Stick.',
+    'draft_rule',
+    { title: 'Contracts', action: 'copy', folder: '~/Work', to: '~/Stick', name_has: 'contract' },
+  ],
+  [
+    'Alert me if the newest backup in ~/Stick is over 3 days old.',
+    'draft_instance',
+    { chore: 'backup-age', params: 'path=~/Stick days=3', trigger: 'daily' },
   ],
   [
     'Put the .ics files from ~/Desktop into ~/Dates.',
     'draft_rule',
-    { title: 'File dates', action: 'move', folder: '~/Desktop', to: '~/Dates', extension: 'ics' },
+    { title: 'Dates', action: 'move', folder: '~/Desktop', to: '~/Dates', extension: 'ics' },
   ],
 ];
 
@@ -61,7 +50,7 @@ const SHOWN = EXAMPLES.map(
 const METHOD = `Save to memory only what will matter later. To change what a chore does, propose other params or another schedule.
 Before a new one, look at the folders concerned. Mend a draft until its preview shows just what the user asked for.`;
 
-const SCRIPT = `Read the manual before you write a script. It starts like this:
+const SCRIPT = `Read the manual before you write a script for draft_chore. It starts like this:
 
 # ---
 # name: A few words

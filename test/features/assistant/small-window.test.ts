@@ -29,6 +29,7 @@ test.each(['openai', 'anthropic'])(
     const steps = [
       use('list_chores'),
       use('shell', { command: 'seq 10000' }),
+      use('more_tools', { group: 'scripts' }),
       use('read_manual', { page: 'chores' }),
       use('read_manual', { page: 'chores', section: 'Header' }),
       use('draft_chore', { id: 'tidy', text: TIDY.replace('yellow', 'yelow') }),
@@ -44,22 +45,25 @@ test.each(['openai', 'anthropic'])(
   },
 );
 
-test('all the tools for drafting are offered at once, and the others on request', async () => {
+test('rules and instances are offered first, and scripts on request', async () => {
   const world = await openSmall();
-  await world.tool('more_tools', { group: 'history' });
+  await world.tool('more_tools', { group: 'scripts' });
   const [first, second] = world.model.requests.map(({ body }) => body.tools.map((tool) => tool.function.name));
-  expect(first).toEqual(
-    expect.arrayContaining(['draft_rule', 'draft_instance', 'draft_chore', 'list_chores', 'read_manual', 'shell']),
-  );
-  expect(first).not.toContain('list_receipts');
-  expect(second).toContain('list_receipts');
+  expect(first).toEqual(['draft_rule', 'draft_instance', 'list_chores', 'shell', 'more_tools']);
+  expect(second).toEqual(['draft_chore', 'read_manual', 'more_tools']);
 });
 
 test.each(EXAMPLES)('an example of the short instructions makes a card: %s', async (request, name, input) => {
   const world = await openSmall();
-  for (const file of ['Site/a.js', 'Work/a', 'Stick/a', 'Studio/a', 'Desktop/a']) world.write(file);
+  for (const file of ['Work/a', 'Stick/a', 'Studio/a', 'Desktop/a']) world.write(file);
   expect((await world.tool(name, input)).result).toContain('Card 1 now waits');
   expect(world.model.requests[0].body.messages[0].content).toContain(request);
+});
+
+test('the start of the page on chores has a whole script that is valid', async () => {
+  const world = await openSmall();
+  const [, text] = /^```\w*\n(.*?)^```/ms.exec((await world.tool('read_manual', { page: 'chores' })).result);
+  expect((await world.tool('check_chore', { text })).result).toContain('It is valid.');
 });
 
 test('a long page of the manual gives its sections, among which is no comment of an example', async () => {

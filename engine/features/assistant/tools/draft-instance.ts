@@ -49,7 +49,7 @@ const value = z.union([words, z.number(), z.boolean()]);
 
 export const DRAFT_INSTANCE = {
   ...tool(
-    `Drafts another use of a core chore: ${usual.join(', ')}. list_chores has more.`,
+    `Drafts a backup, a check or a warning, as another use of a core chore: ${usual.join(', ')}. list_chores has more.`,
     // Models often give the params as an object, whatever they were shown.
     { ...shape, params: z.union([words.max(5000), z.record(words, value)]).default('') },
     ({ chore }) => `Draft another use of ${chore}`,

@@ -24,9 +24,10 @@ export const READ_ONLY: readonly string[] = Object.keys({
 function choreGroups(): ToolGroup[] {
   const { list_chores, read_chore, read_manual, ...history } = READING;
   const { draft_chore, ...trying } = DRAFTING;
-  const drafting = { draft_rule: DRAFT_RULE, draft_instance: DRAFT_INSTANCE, draft_chore };
+  const drafting = { draft_rule: DRAFT_RULE, draft_instance: DRAFT_INSTANCE, list_chores, ...SHELL };
   return [
-    { name: 'drafting', about: 'write a chore', tools: { ...drafting, list_chores, read_manual, ...SHELL } },
+    { name: 'drafting', about: 'a rule, a core chore, the shell', tools: drafting },
+    { name: 'scripts', about: 'write one, read the manual', tools: { draft_chore, read_manual } },
     { name: 'chores', about: 'read, try, run or change a saved chore', tools: { read_chore, ...trying, ...PROPOSING } },
     { name: 'history', about: 'runs, alerts, measurements', tools: history },
   ];
