@@ -33,6 +33,13 @@ test('a short path starts in the home folder, and plain words may stand anywhere
   expect(text).toContain('in = "~/Inbox"\nname = "*bill*"\nextension = ["pdf"]\nnot = { name = "old*" }');
 });
 
+test('the card of a rule with no condition warns of that', async () => {
+  const { draft } = await openWithFiles();
+  expect((await draft('draft_rule', BILLS)).preview.warnings).toEqual([]);
+  const { preview } = await draft('draft_rule', { ...BILLS, extension: '' });
+  expect(preview.warnings).toEqual([expect.stringContaining('does not say which files')]);
+});
+
 test("a rule's title mends the assistant's own rule, and never takes the place of another chore", async () => {
   const { draft, accept } = await openWithFiles();
   const first = await draft('draft_rule', BILLS);

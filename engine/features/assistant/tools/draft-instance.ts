@@ -54,6 +54,8 @@ export const DRAFT_INSTANCE = {
     { ...shape, params: z.union([words.max(5000), z.record(words, value)]).default('') },
     ({ chore }) => `Draft another use of ${chore}`,
     async (facade, { chore, trigger = '', ...input }) => {
+      if (!facade.listChores().some(({ id }) => id === chore.trim()))
+        throw new Refusal(`There is no chore "${shorten(chore, 80)}". Some core chores are ${usual.join(', ')}.`);
       const params = readParams(input.params);
       refuseUnreadable({ ...params, trigger });
       const isOff = /^(off|none|on-demand|)$/i.test(trigger.trim());

@@ -1,12 +1,17 @@
 // Drafts a rule from a few flat values. Aromba writes its header and its TOML.
 
 import { z } from 'zod';
-import { BLANK_RULE, type RuleFields } from '../../../common/contract/rule-views.ts';
+import { BLANK_RULE, RULE_TEXTS, type RuleFields } from '../../../common/contract/rule-views.ts';
 import { Refusal } from '../../../common/errors.ts';
 import { offerDraft, refuseUnreadable } from './draft-offer.ts';
 import { type Tool, words } from './tool.ts';
 
 const ACTIONS = { move: 'move-to', copy: 'copy-to', rename: 'rename', quarantine: 'quarantine' } as const;
+
+const CONDITIONS = RULE_TEXTS.filter((key) => key !== 'in' && key !== 'rename');
+
+/** Small models often leave the condition out. */
+const TAKES_ALL = 'This rule does not say which files it is for, so it takes those of any name, type, size and age.';
 
 const hint = (text: string): z.ZodOptional<z.ZodString> => words.optional().describe(text);
 
@@ -69,7 +74,12 @@ export const DRAFT_RULE: Tool<typeof input> = {
   title: ({ title }) => `Draft the rule ${title}`,
   async use(facade, given) {
     refuseUnreadable(given);
-    const draft = await facade.previewRule(given.title, fieldsOf(given));
+    const rule = fieldsOf(given);
+    const draft = await facade.previewRule(given.title, rule);
+    if (!CONDITIONS.some((key) => rule[key].trim())) {
+      draft.preview.warnings.push(TAKES_ALL);
+      draft.warnings.push(TAKES_ALL);
+    }
     return offerDraft(draft.id, draft);
   },
 };
