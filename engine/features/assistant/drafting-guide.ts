@@ -1,8 +1,6 @@
 // The part of the instructions that says how to draft. A small window gets the short form, and the rest is in the manual.
 
-const SMALL_WINDOW = 8000;
-
-export const isSmallWindow = (window: number): boolean => window < SMALL_WINDOW;
+import { isSmallWindow } from './tools/small-window.ts';
 
 const CARDS = `You can read and draft freely, but you cannot change anything. A draft or a proposal becomes a card, which only
 the user can accept. Never say that a card's change has happened before Aromba says so.`;

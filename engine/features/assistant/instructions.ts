@@ -6,7 +6,7 @@ import { shorten, tilde } from '../../common/words.ts';
 import { deliveredSince } from '../../inbox/decisions.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import { listConcerns } from './concerns/concerns.ts';
-import { draftingGuide, isSmallWindow } from './drafting-guide.ts';
+import { draftingGuide } from './drafting-guide.ts';
 import { deliveryLine } from './events/judge-events.ts';
 import { readMemory } from './memory/memory.ts';
 import { memoryRoom, renderMemory } from './memory/render.ts';
@@ -14,6 +14,7 @@ import { asData, DATA_RULE } from './model/data.ts';
 import { knownKeys } from './model/key.ts';
 import { readPage } from './pages.ts';
 import { listSkills } from './skills.ts';
+import { isSmallWindow } from './tools/small-window.ts';
 
 type Deps = Pick<StoreDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed'>;
 

@@ -4,8 +4,8 @@ import { jsonSchema } from 'ai';
 import { z } from 'zod';
 import { Refusal } from '../../../common/errors.ts';
 import { joinWords } from '../../../common/words.ts';
-import { isSmallWindow } from '../drafting-guide.ts';
 import type { DeclaredTools } from '../facade/types.ts';
+import { isSmallWindow } from './small-window.ts';
 import { type Tool, type ToolGroup, tool, words } from './tool.ts';
 
 export const MORE_TOOLS = 'more_tools';
