@@ -7,7 +7,7 @@ import { deliveredSince } from '../../inbox/decisions.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import { areaSettings } from './area-settings.ts';
 import { listConcerns } from './concerns/concerns.ts';
-import { draftingGuide, isSmallWindow } from './drafting-guide.ts';
+import { draftingGuide } from './drafting-guide.ts';
 import { deliveryLine } from './events/judge-events.ts';
 import { readMemory } from './memory/memory.ts';
 import { memoryRoom, renderMemory } from './memory/render.ts';
@@ -15,6 +15,7 @@ import { asData, DATA_RULE } from './model/data.ts';
 import { knownKeys } from './model/key.ts';
 import { readPage } from './pages.ts';
 import { listSkills } from './skills/skills.ts';
+import { isSmallWindow } from './tools/small-window.ts';
 
 type Deps = Pick<StoreDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'changed'>;
 

@@ -37,9 +37,11 @@ export function Welcome({ approval }: { approval?: string }): ReactNode {
   }, [approval, visit]);
   const page = useRef<HTMLDivElement>(null);
   const all = chores.data ?? [];
-  const untouched = all.every(
-    ({ verb, lastRun }) => verb === 'watch' || !lastRun || lastRun.outcome === 'awaiting-approval',
-  );
+  // What the assistant or an agent has changed belongs to no chore.
+  const { lastRun: latest } = useStatus();
+  const untouched =
+    !latest?.totals.undoable &&
+    all.every(({ verb, lastRun }) => verb === 'watch' || !lastRun || lastRun.outcome === 'awaiting-approval');
   // Where Aromba cannot look, there is nothing to clean.
   const last = canScan || cleaning.state ? CLEANING : EXPLAINING;
   const shown = Math.min(step, last);

@@ -49,11 +49,13 @@ const value = z.union([words, z.number(), z.boolean()]);
 
 export const DRAFT_INSTANCE = {
   ...tool(
-    `Drafts another use of a core chore: ${usual.join(', ')}. list_chores has more.`,
+    `Drafts a backup, a check or a warning, as another use of a core chore: ${usual.join(', ')}. list_chores has more.`,
     // Models often give the params as an object, whatever they were shown.
     { ...shape, params: z.union([words.max(5000), z.record(words, value)]).default('') },
     ({ chore }) => `Draft another use of ${chore}`,
     async (facade, { chore, trigger = '', ...input }) => {
+      if (!facade.listChores().some(({ id }) => id === chore.trim()))
+        throw new Refusal(`There is no chore "${shorten(chore, 80)}". Some core chores are ${usual.join(', ')}.`);
       const params = readParams(input.params);
       refuseUnreadable({ ...params, trigger });
       const isOff = /^(off|none|on-demand|)$/i.test(trigger.trim());

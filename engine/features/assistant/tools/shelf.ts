@@ -5,12 +5,16 @@ import { z } from 'zod';
 import { Refusal } from '../../../common/errors.ts';
 import { joinWords } from '../../../common/words.ts';
 import type { DeclaredTools } from '../facade/types.ts';
+import { isSmallWindow } from './small-window.ts';
 import { type Tool, type ToolGroup, tool, words } from './tool.ts';
 
 export const MORE_TOOLS = 'more_tools';
 
 /** Of the declarations, for each token of the window. That is under a third of it, and holds the tools for drafting at 4,096. */
 const CHARACTERS_PER_TOKEN = 1.05;
+
+/** OpenAI takes no more in one request. */
+const MOST_TOOLS = 128;
 
 type Named = [name: string, tool: Tool];
 
@@ -48,15 +52,18 @@ export class Shelf {
     );
   }
 
-  #choose(room: number): Named[] {
+  #choose(window: number): Named[] {
+    const room = window * CHARACTERS_PER_TOKEN;
     const all = this.#groups.flatMap(({ tools }) => Object.entries(tools));
-    if (lengthOf(all) <= room) return all;
+    if (lengthOf(all) <= room && all.length <= MOST_TOOLS) return all;
     let left = room - lengthOf([[MORE_TOOLS, this.opener()]]);
     const chosen: Named[] = [];
-    for (const [at, { tools }] of this.#groups.entries()) {
+    // A small window usually means a small model, which chooses better among few tools.
+    const offered = isSmallWindow(window) ? this.#groups.slice(0, 1) : this.#groups;
+    for (const [at, { tools }] of offered.entries()) {
       // Only the first group may be offered in part.
       for (const part of at === 0 ? Object.entries(tools).map((each) => [each]) : [Object.entries(tools)]) {
-        if (chosen.length > 0 && lengthOf(part) > left) continue;
+        if (chosen.length + part.length >= MOST_TOOLS || (chosen.length > 0 && lengthOf(part) > left)) continue;
         chosen.push(...part);
         left -= lengthOf(part);
       }
@@ -68,7 +75,7 @@ export class Shelf {
 
   /** They have no `execute`, so that the SDK runs none of them. */
   declare(window: number): DeclaredTools {
-    const chosen = this.#choose(window * CHARACTERS_PER_TOKEN);
+    const chosen = this.#choose(window);
     const tools = chosen.map(([name, each]) => [
       name,
       { description: each.description, inputSchema: jsonSchema(schemaOf(each)) },

@@ -41,7 +41,7 @@ export const BROWSER = reachingOut({
   browser_click: tool(
     'Clicks an element. To submit a form, or with send, it asks the user first.',
     { ref: words, send },
-    ({ ref }) => `Click ${ref} on the page`,
+    () => 'Click on the page',
     async (facade, { ref, send = false }) => resultOf(await facade.browse({ kind: 'click', ref, send })),
   ),
 
