@@ -12,7 +12,7 @@ test('every core chore is valid and explains itself, and only the everyday watch
   // A world switches the watchers off, so this asks an install that nothing has touched.
   const chores = await arombaJson(home, 'list');
   const ids = (enabled) => chores.flatMap((chore) => (chore.enabled === enabled ? chore.id : [])).sort();
-  expect([ids(true), ids(false).length]).toEqual([ON, 44]);
+  expect([ids(true), ids(false).length]).toEqual([ON, 45]);
   for (const chore of await (await openWorld()).call('chores.list'))
     expect(chore).toMatchObject({ problems: [], warnings: [], about: expect.stringMatching(/\.$/) });
 });

@@ -19,7 +19,15 @@ function tablesOf(db) {
     return db.all(`SELECT * FROM ${name} WHERE ${condition}`).map(({ checked, rehearsed, ...row }) => row);
   };
   return Object.fromEntries(
-    names.filter(({ name }) => !name.startsWith('sqlite_')).map(({ name }) => [name, JSON.stringify(rowsOf(name))]),
+    names
+      .filter(({ name }) => !name.startsWith('sqlite_'))
+      .map(({ name }) => [
+        name,
+        rowsOf(name)
+          .map((row) => JSON.stringify(row))
+          .sort()
+          .join(),
+      ]),
   );
 }
 

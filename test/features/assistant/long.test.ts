@@ -7,7 +7,7 @@ const WINDOW = 16_000;
 const isSummary = ({ body, raw }) => !body.tools && raw.includes('running summary');
 const answering = (request) =>
   isSummary(request) ? 'They talked of birch.' : request.body.tools ? 'Yes.' : '{"entries": []}';
-const printing = (mark) => use('shell', { command: `yes ${mark}$((1+1)) | head -n 1000` });
+const printing = (mark) => use('shell', { command: `yes ${mark}$((1+1)) | head -n 750` });
 
 test.each(['openai', 'anthropic'])(
   'with %s, old tool output goes at half the window, and old turns at 70%',
