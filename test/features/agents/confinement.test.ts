@@ -6,7 +6,7 @@ import { seatbelt } from '../../../engine/platform/cage/seatbelt.ts';
 import { CLI } from '../../support/processes.ts';
 import { snapshot } from '../../support/tree.ts';
 import { makeHome } from '../../support/world.ts';
-import { AGENT, agentWorld } from './support.ts';
+import { AGENT, agentWorld, PACKAGES } from './support.ts';
 
 const LOGIN = {
   tokens: {
@@ -42,6 +42,7 @@ describe.runIf(process.platform === 'linux')('an agent in its cage', () => {
     'it writes nowhere else, reads no other secret and approves nothing (ordinary user: %s)',
     async (ordinaryUser) => {
       const world = await withCodex({ ordinaryUser });
+      await world.call('agents.add', { name: 'codex', reads: [PACKAGES, AGENT[1]] });
       await world.call('secrets.set', { name: 'BANK', value: 'a-private-text-too' });
       world.chore('risky', { safety: 'red' }, 'true');
       await world.ask('risky');

@@ -3,10 +3,12 @@ import { eventually } from '../../support/processes.ts';
 import { openWorld } from '../../support/world.ts';
 
 export const AGENT = [process.execPath, join(import.meta.dirname, '../../support/scripted-agent.ts')];
+/** The checkout may lie in a folder that is closed to agents. */
+export const PACKAGES = join(import.meta.dirname, '../../../node_modules');
 
 export async function agentWorld({ open = openWorld, setup = {}, settings = {}, ...options } = {}) {
   const world = await open(options);
-  await world.call('agents.add', { name: 'scripted', command: AGENT, ...setup });
+  await world.call('agents.add', { name: 'scripted', command: AGENT, reads: [PACKAGES], ...setup });
   for (const [key, value] of Object.entries(settings)) await world.call('config.set', { key: `agent.${key}`, value });
   const act = (verb, { id }, more) => world.call(`agentTasks.${verb}`, { id, ...more });
   const start = (task, more) => world.call('agentTasks.start', { agent: 'scripted', folder: '~/Work', task, ...more });
