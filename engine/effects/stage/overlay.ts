@@ -4,7 +4,8 @@ import { accessSync, constants, copyFileSync, mkdirSync, readdirSync, readFileSy
 import { basename, dirname, join } from 'node:path';
 import { hasCode, Refusal } from '../../common/errors.ts';
 import { size, tilde } from '../../common/words.ts';
-import { type Claim, inodeKey, parseClaims, recordFile, UNFINISHED } from '../../platform/cage/mover/setup.ts';
+import { type Claim, inodeKey, UNFINISHED } from '../../platform/cage/mover/setup.ts';
+import { claimsOf } from '../../platform/cage/stage-record.ts';
 import { ACL_NAMES } from '../../platform/files/access-lists.ts';
 import { seek } from '../../platform/files/duplicate.ts';
 import { getXattr, readMetadata, setXattr, writeMetadata, xattrNames } from '../../platform/files/metadata.ts';
@@ -110,9 +111,9 @@ function holdsData(path: string): boolean {
   }
 }
 
-export function readClaims({ path }: Stage): Map<string, Claim> {
+export function readClaims(stage: Stage): Map<string, Claim> {
   try {
-    return parseClaims(lstatIfExists(recordFile(path)) ? readFileSync(recordFile(path), 'utf8') : '');
+    return claimsOf(stage);
   } catch (error) {
     if (error instanceof SyntaxError) throw new Refusal('the record of its moves is damaged', { cause: error });
     throw error;

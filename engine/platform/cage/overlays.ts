@@ -10,6 +10,7 @@ import { appRoot, moverFile, RUNTIME_FOLDERS } from '../host/app.ts';
 import { bubblewrapEnclosure, maskArguments, storePath } from './bubblewrap-arguments.ts';
 import type { Enclosure, Layer, Layers, Overlays, Policy } from './cage.ts';
 import { MOVER_FOLDER, MOVER_PATHS, type MoverSetup, recordFile } from './mover/setup.ts';
+import { prepareRecord } from './stage-record.ts';
 
 const UNSHARE = ['--user', '--map-root-user', '--mount', '--'];
 
@@ -31,7 +32,7 @@ function moverArguments(policy: Policy, stage: Layers): string[] {
   };
   const setupFile = join(stage.path, 'mover.json');
   writeFileSync(setupFile, JSON.stringify(setup));
-  writeFileSync(recordFile(stage.path), '', { flag: 'a' });
+  prepareRecord(stage);
   const hidden = policy.hidden.filter(({ path }) => overlaid.some(({ root }) => within(path, root)));
   return [
     ...overlaid.flatMap(({ root }) => ['--ro-bind', root, MOVER_PATHS.originals + root]),

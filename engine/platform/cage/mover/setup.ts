@@ -51,13 +51,29 @@ export interface Claim {
 
 export const inodeKey = ({ dev, ino }: { dev: bigint; ino: bigint }): string => `${dev}:${ino}`;
 
+/** A line of the record that says which device each layer has from there on. */
+export interface Numbering {
+  devices: string[];
+}
+
+function renumbered(claims: Map<string, Claim>, before: string[], now: string[]): Map<string, Claim> {
+  return new Map(
+    [...claims.values()].map((claim) => {
+      const inode = claim.inode.replace(/^\d+/, (device) => now[before.indexOf(device)] || device);
+      return [inode, { ...claim, inode }];
+    }),
+  );
+}
+
 /** The claims that stand, by inode. A last line with no end was cut short before it counted. */
 export function parseClaims(record: string): Map<string, Claim> {
-  const claims = new Map<string, Claim>();
+  let claims = new Map<string, Claim>();
+  let devices: string[] = [];
   for (const line of record.split('\n').slice(0, -1)) {
-    const claim: Claim = JSON.parse(line);
-    if (claim.origin === null) claims.delete(claim.inode);
-    else claims.set(claim.inode, claim);
+    const noted: Claim | Numbering = JSON.parse(line);
+    if ('devices' in noted) [claims, devices] = [renumbered(claims, devices, noted.devices), noted.devices];
+    else if (noted.origin === null) claims.delete(noted.inode);
+    else claims.set(noted.inode, noted);
   }
   return claims;
 }
