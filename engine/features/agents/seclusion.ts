@@ -1,9 +1,10 @@
 // What an agent can see. The places where people keep files are closed, but for its folder and the programs that it needs.
 
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { AgentSetup } from '../../common/contract/agent-views.ts';
+import { hasCode } from '../../common/errors.ts';
 import type { Policy } from '../../platform/cage/cage.ts';
-import { canonical, lstatIfAllowed, outermost, within } from '../../platform/files/paths.ts';
+import { canonical, lstatIfAllowed, namesIfAny, outermost, within } from '../../platform/files/paths.ts';
 import { withoutStalled } from '../../platform/files/stalled-mounts.ts';
 import { RUNTIME_FOLDERS } from '../../platform/host/app.ts';
 import type { Host } from '../../platform/host/host.ts';
@@ -22,8 +23,23 @@ const CLOSED = [
   '/private/var/folders',
 ];
 
-/** In the home folder, these hold much besides programs. */
-const MIXED = ['.local', '.config', '.cache', '.var', '.claude', '.codex', '.gemini', '.docker', 'Library', 'snap'];
+/** In the home folder, these hold a toolchain and no more. Beside other programs there is often their login. */
+const MANAGERS = [
+  ...['.asdf', '.bun', '.cargo', '.deno', '.dotnet', '.elan', '.fnm', '.ghcup', '.goenv', '.jenv', '.juliaup'],
+  ...['.linuxbrew', '.nodenv', '.nvm', '.opam', '.pixi', '.proto', '.pyenv', '.rbenv', '.rvm', '.sdkman', '.volta'],
+];
+
+/** Each shows that the folder above a `bin` is an installation: of conda, Python, Go, Java, gems, Flutter or Homebrew. */
+const INSTALLATION_MARKS = [
+  'conda-meta',
+  'pyvenv.cfg',
+  'pkg/tool',
+  'lib/modules',
+  'specifications',
+  'bin/cache/dart-sdk',
+  'Cellar',
+];
+const LIBRARIES = ['lib', 'lib64', 'libexec', 'include'];
 
 /** Where the programs of a folder on the PATH find the rest of themselves. */
 const TOOLCHAINS = [
@@ -37,12 +53,32 @@ const TOOLCHAINS = [
   '.local/share/fnm',
 ];
 
-/** A folder of programs, with the libraries that lie beside it. */
-function withLibraries(folder: string, home: string): string {
-  const [top = '', ...below] = within(folder, home) ? relative(home, folder).split('/') : [];
-  if (top.startsWith('.') && !MIXED.includes(top)) return join(home, top);
-  const isBeside = basename(folder) === 'bin' && (top === '' || below.length > (MIXED.includes(top) ? 1 : 0));
-  return isBeside ? dirname(folder) : folder;
+const exists = (path: string): boolean => lstatIfAllowed(path) !== undefined;
+
+/** A folder of programs, with the libraries that lie beside it. What else lies there may be the user's own. */
+function withLibraries(folder: string, home: string): string[] {
+  const manager = MANAGERS.map((name) => join(home, name)).find((each) => within(folder, each));
+  if (manager) return [manager];
+  const above = dirname(folder);
+  if (basename(folder) !== 'bin' || above === home) return [packageOf(folder)];
+  const isInstallation = INSTALLATION_MARKS.some((mark) => exists(join(above, mark)));
+  return [folder, ...(isInstallation ? [above] : LIBRARIES.map((name) => join(above, name)))];
+}
+
+/** The programs that the links in such a folder lead to. */
+function linkedFrom(folder: string): string[] {
+  try {
+    const links = namesIfAny(folder)
+      .map((name) => join(folder, name))
+      .filter((path) => lstatIfAllowed(path)?.isSymbolicLink());
+    return links.map(canonical).filter((path) => {
+      const stats = lstatIfAllowed(path);
+      return stats?.isFile() && (stats.mode & 0o111) !== 0;
+    });
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM')) return [];
+    throw error;
+  }
 }
 
 /** A program or script that the command names, with the packages that it was installed among. */
@@ -56,11 +92,15 @@ export function seclude(
   folder: string,
   home: string,
 ): (policy: Policy) => Policy {
-  const exists = (path: string): boolean => lstatIfAllowed(path) !== undefined;
   const closed = outermost([host.home, ...CLOSED].map(canonical).filter((path) => path !== '/' && exists(path)));
   const named = [programOf(host, command) ?? [], command.filter((word) => word.startsWith('/'))].flat();
+  const programs = withoutStalled(host.path.folders);
   const needed = [
-    ...withoutStalled(host.path.folders).map((each) => withLibraries(each, host.home)),
+    ...programs.flatMap((each) => withLibraries(each, host.home)),
+    ...programs
+      .filter((each) => closed.some((place) => within(each, place)))
+      .flatMap(linkedFrom)
+      .map(packageOf),
     ...TOOLCHAINS.map((name) => join(host.home, name)),
     ...named
       .filter((path) => lstatIfAllowed(canonical(path))?.isFile())
