@@ -15,6 +15,7 @@ import { type Change, describeChanges } from './describe.ts';
 import type { Sides } from './difference.ts';
 import { type Judgement, judge } from './judge.ts';
 import { overlaySides } from './overlay.ts';
+import { keepRepositoriesSound } from './repositories.ts';
 import { type Row, rowsFor, type Size } from './rows.ts';
 import type { Shown } from './shown.ts';
 import type { Stage } from './stage.ts';
@@ -84,7 +85,7 @@ function readChanges(work: Work, look: Look, isFinal: boolean): Reading {
   // With a clone it has already happened, and with no Undo it will whatever the Warden thinks.
   const isJudged = stage.kind !== 'clone' && !isFinal;
   const judgement: Judgement = isJudged
-    ? judge(work, stage, whole, territory, view, look.shown)
+    ? keepRepositoriesSound(judge(work, stage, whole, territory, view, look.shown))
     : {
         difference: whole,
         left: new Map(),
