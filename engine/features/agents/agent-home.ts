@@ -68,6 +68,8 @@ function withRenewals(real: unknown, base: unknown, own: unknown): unknown {
 
 export class AgentHome {
   readonly path: string;
+  /** By its path, why a renewed login could not go back. Its copy then has the only tokens that work. */
+  readonly unreturned = new Map<string, string>();
   readonly #host: Host;
   readonly #files: CopiedFile[];
   /** Holds each login as it was when both copies last agreed. The agent cannot reach it. */
@@ -111,7 +113,7 @@ export class AgentHome {
     mkdirSync(this.#bases, { recursive: true, mode: 0o700 });
     this.returnRenewals();
     this.#put('.gitconfig', gitConfig);
-    for (const file of this.#files) {
+    for (const file of this.#files.filter(({ path }) => !this.unreturned.has(path))) {
       const read = lstatIfAllowed(canonical(file.real))?.isFile() ? readStart(file.real, FILE_BYTES, true) : undefined;
       if (read && read.total > FILE_BYTES)
         throw new Refusal(`${tilde(file.real, this.#host.home)} is over ${size(FILE_BYTES)}.`);
@@ -122,14 +124,22 @@ export class AgentHome {
   }
 
   returnRenewals(): void {
+    this.unreturned.clear();
     for (const file of this.#files.filter(({ isLogin }) => isLogin)) {
       const copy = join(this.path, file.path);
       const [real, base] = [readJson(canonical(file.real)), readJson(this.#baseOf(file))];
-      const renewed = withRenewals(real, base, canonical(copy) === copy ? readJson(copy) : undefined);
+      const own = canonical(copy) === copy ? readJson(copy) : undefined;
+      const renewed = withRenewals(real, base, own);
       if (isDeepStrictEqual(renewed, real)) continue;
-      const text = `${JSON.stringify(renewed, null, 2)}\n`;
-      rewrite(file.real, text);
-      replaceText(this.#baseOf(file), text);
+      try {
+        rewrite(file.real, `${JSON.stringify(renewed, null, 2)}\n`);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.unreturned.set(file.path, error.message);
+        continue;
+      }
+      // What the user's own agent has renewed stays out of the base, or the copy's older tokens would seem new.
+      replaceText(this.#baseOf(file), JSON.stringify(withRenewals(base, base, own)));
     }
   }
 

@@ -192,6 +192,9 @@ export class AgentSession implements Session {
       this.#dialogue.hasForgotten && 'It could not load its earlier session, so it was told the whole task again.',
       reason && STOP_REMARKS[reason],
       this.#permissions.wasRefused && 'It was refused something that it asked for, so it may not have finished.',
+      ...[...this.#home.unreturned.values()].map(
+        (why) => `It has renewed its login, but ${why} You may have to log in again.`,
+      ),
     ];
     this.ending = {
       failure: fault && shorten(this.#hide(`${this.#task.setup.name} ${fault}`), 800),
