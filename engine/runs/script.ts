@@ -182,7 +182,8 @@ export async function runScript(
   const { live } = start;
   const row = isReal ? getRun(db, start.run) : undefined;
   const output = new Capture(secrets.hidden, inside, row && new LogWriter(deps, row));
-  const notices = new CagedNotices(deps, folder, isReal ? hide : undefined);
+  // A notification names its own sender, and a secluded program is not trusted with that.
+  const notices = new CagedNotices(deps, folder, isReal && !policy.seclusion ? hide : undefined);
   live.output = output;
   const nice = live.late ? findProgram('nice', host) : undefined;
   const writesInPlace = caged && !staging?.overlays && policy.writable.length > 0;
