@@ -12,7 +12,7 @@ import type { RunDeps } from '../../runs/deps.ts';
 import { areaSettings } from '../assistant/area-settings.ts';
 import { areaNamed } from '../assistant/areas.ts';
 import { addMessage, beginConversation } from '../assistant/conversations.ts';
-import { KNOWN_AGENTS, realFolderOf } from './known-agents.ts';
+import { settingsOfAgents } from './known-agents.ts';
 import { agentsOf } from './live.ts';
 import { enqueueTask, forgetCutOff, haltAgent } from './queue.ts';
 import { agentNamed } from './registry.ts';
@@ -33,16 +33,16 @@ function readOrder(deps: RunDeps, given: string): string {
 
 /** A folder that holds the agents' own settings would let one prepare something that later runs uncaged. */
 function readFolder({ host }: RunDeps, given: string): string {
-  const expanded = expandHome(given.trim(), host);
+  // A name can end in a space.
+  const whole = expandHome(given.trimStart(), host);
+  const expanded = isAbsolute(whole) && lstatIfAllowed(whole) ? whole : expandHome(given.trim(), host);
   if (!isAbsolute(expanded)) throw new Refusal(`A folder starts with ~/ or /, not "${shorten(given, 80)}".`);
   const folder = canonical(resolve(expanded));
   const where = tilde(folder, host.home);
   if (!lstatIfAllowed(folder)?.isDirectory()) throw new Refusal(`${where} is not a folder that can be reached.`);
   if (within(host.home, folder))
     throw new Refusal("An agent gets one project's folder, and not your whole home folder.");
-  const settings = KNOWN_AGENTS.flatMap(({ folders }) => folders.filter(({ usual }) => usual)).map((each) =>
-    canonical(realFolderOf(host, each)),
-  );
+  const settings = settingsOfAgents(host);
   const own = settings.find((each) => within(each, folder) || within(folder, each));
   if (own)
     throw new Refusal(

@@ -1,6 +1,7 @@
 // The agents that Aromba finds by itself, and where each keeps its login and its settings.
 
 import { basename, isAbsolute, join } from 'node:path';
+import { canonical } from '../../platform/files/paths.ts';
 import type { Host } from '../../platform/host/host.ts';
 
 export interface AgentFolder {
@@ -97,4 +98,13 @@ export function knownAgentOf(command: string[]): KnownAgent | undefined {
 export function realFolderOf(host: Host, { usual, movedBy: [variable = '', below = ''] = [''] }: AgentFolder): string {
   const moved = host.env[variable] ?? host.path.places[variable];
   return moved && isAbsolute(moved) ? join(moved, below) : join(host.home, usual);
+}
+
+/** The folders and files from which the user's own agents read their settings. Each may be a link to elsewhere. */
+export function settingsOfAgents(host: Host): string[] {
+  return KNOWN_AGENTS.flatMap(({ folders }) => folders).flatMap((folder) => {
+    const { usual, logins = [], settings = [] } = folder;
+    const names = [...(usual ? [''] : []), ...logins, ...settings];
+    return names.map((name) => canonical(join(realFolderOf(host, folder), name)));
+  });
 }

@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { agentWorld } from './support.ts';
 
@@ -9,4 +10,18 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     expect(task).toMatchObject({ state: 'ready', text: 'Done after prompt 1.' });
     expect((await world.call('status')).notices).toEqual([]);
   });
+
+  test('it gets the folder whose name ends in a space, and not its neighbour', async () => {
+    const world = await agentWorld();
+    world.write('Work /a');
+    const { changes } = await world.work('!run touch made', { folder: '~/Work ' });
+    expect(changes).toMatchObject([{ path: world.path('Work /made') }]);
+  });
+});
+
+test("no task starts in a folder to which one of an agent's settings is linked", async () => {
+  const world = await agentWorld();
+  mkdirSync(world.path('.claude'));
+  symlinkSync(world.write('dotfiles/claude.json', '{}'), world.path('.claude/settings.json'));
+  await expect(world.start('Do it.', { folder: '~/dotfiles' })).rejects.toThrow("an agent's own settings");
 });
