@@ -48,7 +48,7 @@ async function work(deps: RunDeps, id: number, live: LiveTask, closing: AbortSig
   if (!handBack || closing.aborted) return;
   await (await import('./hand-back.ts')).handBack(deps, id);
   const now = taskRow(db, id);
-  if (now.said.length > task.said.length && now.state === 'ready') enqueueTask(deps, id);
+  if (now.said.length > task.said.length && now.state === 'ready' && !stop.signal.aborted) enqueueTask(deps, id);
 }
 
 function begin(deps: RunDeps, id: number): LiveTask {
@@ -90,12 +90,15 @@ export function enqueueTask(deps: RunDeps, id: number): void {
 }
 
 /** A task that is not running takes the same way, so that its draft is read, but its agent is not started. */
-export function haltAgent(deps: RunDeps, id: number, state: 'stopped' | 'parked'): Promise<void> {
+export async function haltAgent(deps: RunDeps, id: number, state: 'stopped' | 'parked'): Promise<void> {
   const { live, wanted } = agentsOf(deps);
   wanted.delete(id);
   const { stop, ended } = live.get(id) ?? begin(deps, id);
   stop.abort(state);
-  return ended;
+  await ended;
+  // The user had said more while its last result was being posted.
+  const isLeftQueued = taskRow(deps.db, id).state === 'queued' && !wanted.has(id) && !live.has(id);
+  if (isLeftQueued && !deps.active.closing) await haltAgent(deps, id, state);
 }
 
 /** Its engine was killed. What it had put before the user is no longer open. */

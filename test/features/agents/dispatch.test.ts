@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Secrets } from '../../../engine/platform/secrets/secrets.ts';
 import { agentWorld } from './support.ts';
 
 describe.runIf(process.platform === 'linux')('a task', () => {
@@ -9,6 +10,24 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     const task = await world.work(`!run echo '${notice}' >/run/aromba/out/one.notice`);
     expect(task).toMatchObject({ state: 'ready', text: 'Done after prompt 1.' });
     expect((await world.call('status')).notices).toEqual([]);
+  });
+
+  test('it stays stopped if the user says more and stops it while its result is being posted', async () => {
+    const world = await agentWorld();
+    const [reached, posting] = [Promise.withResolvers(), Promise.withResolvers()];
+    const preload = vi.spyOn(Secrets.prototype, 'preload').mockImplementation(async () => {
+      if ((await world.call('agentTasks.list'))[0]?.state !== 'ready') return;
+      reached.resolve();
+      await posting.promise;
+    });
+    world.cleanUps.push(() => preload.mockRestore());
+    const task = await world.start('!run touch made');
+    await reached.promise;
+    await world.act('say', task, { text: '!run touch more' });
+    const stopping = world.act('stop', task);
+    await world.act('show', task);
+    posting.resolve();
+    expect(await stopping).toMatchObject({ state: 'stopped', changes: [{ path: world.path('Work/made') }] });
   });
 
   test('it gets the folder whose name ends in a space, and not its neighbour', async () => {
