@@ -26,6 +26,7 @@ import { AGENT, forgetEndedTasks, OPEN, resultOfTask, taskRow, tasksWhere, updat
 import { showTask } from './views.ts';
 
 const ENDED_TASK_LASTS = 30 * DAY;
+const CUT_OFF = 'Undo takes back what was applied, and the rest of what the agent wrote goes to quarantine.';
 
 export interface Application {
   id: number;
@@ -65,7 +66,10 @@ function concludeApplying(deps: RunDeps, id: number): void {
   const task = taskRow(deps.db, id);
   const run = getRun(deps.db, task.run ?? 0) && showRun(deps, task.run ?? 0);
   const isApplied = run?.outcome === 'done';
-  const said = run ? [...new Set([run.summary, ...run.receipt])].join(' ') : 'Aromba stopped before it had begun.';
+  const lines = run
+    ? [run.summary, ...run.receipt.filter((line) => !run.summary.includes(line))]
+    : ['Aromba stopped before it had begun.'];
+  const said = [...lines, ...(!run || run.outcome === 'interrupted' ? [CUT_OFF] : [])].join(' ');
   updateTask(deps, id, { state: isApplied ? 'applied' : 'unapplied', remark: isApplied ? null : said });
   noteEnd(deps, task, `Task ${id} ${isApplied ? 'was applied' : 'could not be applied'}. ${said}`);
 }
@@ -75,6 +79,7 @@ export async function applyTask(deps: RunDeps, { id, trial, despiteCautions }: A
   await resultPosted(deps, id);
   const task = restingTask(deps, id);
   const [result, stage] = [resultOfTask(deps.db, id), stageOfTask(deps, task)];
+  if (stage && !result) throw new Refusal(`The changes of task ${id} have not been read. Resume it to get them.`);
   if (!stage || !result || result.changes.length === 0) throw new Refusal(`Task ${id} has no changes to apply.`);
   if (result.trial !== trial) throw new Refusal(`Task ${id} has gone on since you read its changes. Read them again.`);
   const { cautions } = result.review;

@@ -1,7 +1,9 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { describe, expect, test, vi } from 'vitest';
 import { Secrets } from '../../../engine/platform/secrets/secrets.ts';
-import { agentWorld } from './support.ts';
+import { HOUR } from '../../support/world.ts';
+import { agentWorld, DONE_ONE } from './support.ts';
 
 describe.runIf(process.platform === 'linux')('a task', () => {
   test("its agent cannot send a notification in another program's name", async () => {
@@ -28,6 +30,31 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     await world.act('show', task);
     posting.resolve();
     expect(await stopping).toMatchObject({ state: 'stopped', changes: [{ path: world.path('Work/made') }] });
+  });
+
+  test('it is not said to have no changes while those could not be read', async () => {
+    const world = await agentWorld();
+    const task = await world.start('!run touch made\n!hang');
+    await world.until(task, DONE_ONE);
+    renameSync(world.path('Work'), world.path('Aside'));
+    await world.act('stop', task);
+    renameSync(world.path('Aside'), world.path('Work'));
+    await expect(world.apply(task, { trial: 1 })).rejects.toThrow('have not been read');
+    await world.apply(await world.act('wait', await world.act('resume', task)));
+    expect(world.read('Work/made')).toBe('');
+  });
+
+  test('if Aromba ends as it begins to apply it, it says where the work has gone', async () => {
+    const world = await agentWorld();
+    const task = await world.work('!run echo work >made');
+    await world.restart(() => {
+      const db = new Database(world.own('data/aromba.db'));
+      db.exec(`UPDATE agent_tasks SET state = 'applying'`);
+      db.close();
+    });
+    await world.sleep(2 * HOUR);
+    await world.until(task, { state: 'unapplied', remark: expect.stringContaining('goes to quarantine') });
+    expect((await world.call('status')).quarantine.count).toBe(1);
   });
 
   test('it gets the folder whose name ends in a space, and not its neighbour', async () => {

@@ -16,7 +16,8 @@ const REMEMBERED = 100;
 async function showDifference(bot: Bot, channel: string, id: number): Promise<string | undefined> {
   const { state, trial, review, summary } = showTask(bot.deps, id);
   if (!isAtRest(state)) throw new StalePress();
-  if (!review || review.changes.length === 0) return `Task ${id} has no changes to apply.`;
+  if (!review) return `The changes of task ${id} have not been read, if it has any. Resume it to get them.`;
+  if (review.changes.length === 0) return `Task ${id} has no changes to apply.`;
   const difference = review.difference.join('\n');
   const words = [summary, ...review.changes, ...review.cautions.map((line) => `Beware: ${line}`)].join('\n');
   const parts = [...codeBlocks(difference), ...splitMessage(`**Task ${id}**\n${escapeMarkdown(words)}`)];
