@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createMCPClient } from '@ai-sdk/mcp';
 import { StdioMCPTransport } from '@ai-sdk/mcp/mcp-stdio';
@@ -82,4 +84,21 @@ test('an MCP client drafts a chore with no model set, and only the user can keep
   );
   await aromba(home, 'chore', 'keep', 'tidy');
   expect((await call('read_chore', { id: 'tidy' })).content[0].text).toContain('"safety":"red"');
+});
+
+test('a card names a client that introduces itself with each request', async () => {
+  const home = makeHome();
+  const server = spawn(process.execPath, [CLI, 'mcp'], { env: home.env });
+  home.cleanUps.push(() => server.kill());
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientInfo': { name: 'Editor', version: '1' },
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const params = { name: 'draft_chore', arguments: { id: 'tidy', text: TIDY }, _meta };
+  server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+  await once(server.stdout, 'data');
+  server.stdin.end();
+  await once(server, 'exit');
+  expect((await aromba(home, 'cards')).stdout).toContain('From the MCP client Editor');
 });
