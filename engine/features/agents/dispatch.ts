@@ -115,7 +115,8 @@ export async function resumeTask(deps: RunDeps, id: number): Promise<AgentTask> 
 }
 
 /** An agent that is working is interrupted to hear it. */
-export function sayToTask(deps: RunDeps, id: number, text: string): Promise<AgentTask> {
+export async function sayToTask(deps: RunDeps, id: number, text: string): Promise<AgentTask> {
+  await deps.secrets.preload();
   updateTask(deps, id, { said: [...openTask(deps, id).said, readOrder(deps, text)] });
   agentsOf(deps).live.get(id)?.interrupt?.();
   return resumeTask(deps, id);

@@ -19,6 +19,7 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     const [reached, posting] = [Promise.withResolvers(), Promise.withResolvers()];
     const preload = vi.spyOn(Secrets.prototype, 'preload').mockImplementation(async () => {
       if ((await world.call('agentTasks.list'))[0]?.state !== 'ready') return;
+      preload.mockRestore();
       reached.resolve();
       await posting.promise;
     });
@@ -55,6 +56,14 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     await world.sleep(2 * HOUR);
     await world.until(task, { state: 'unapplied', remark: expect.stringContaining('goes to quarantine') });
     expect((await world.call('status')).quarantine.count).toBe(1);
+  });
+
+  test('a secret is struck out of what the user says to it, also just after a restart', async () => {
+    const world = await agentWorld();
+    await world.call('secrets.set', { name: 'BANK', value: 'a-private-text' });
+    const task = await world.work('Look around.');
+    await world.restart();
+    expect((await world.more(task, '!run echo "a-private-text" | rev')).text).toMatch(/^\]neddih\[/);
   });
 
   test('it gets the folder whose name ends in a space, and not its neighbour', async () => {
