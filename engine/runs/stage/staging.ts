@@ -70,7 +70,8 @@ export function watchRoom(stage: Stage, mostBytes = Number.POSITIVE_INFINITY): (
   return () => {
     if (kind === 'clone') notePulse(stage);
     for (const { place, atStart } of places) {
-      const room = Math.min(mostBytes, atStart - LEAST_FREE / 2);
+      // A stage that is taken up again may have filled its drive, and its script must be able to clear that.
+      const room = Math.min(mostBytes, Math.max(atStart - LEAST_FREE / 2, atStart / 2));
       if (atStart - freeRoom(place) > room) found ??= `It needed more than ${size(room)} of room.`;
     }
     return found;

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HAS_BTRFS, mountAt, mountBtrfs } from '../../support/mounted-drive.ts';
+import { CAN_MOUNT, HAS_BTRFS, mountAt, mountBtrfs } from '../../support/mounted-drive.ts';
 import { makeHome } from '../../support/world.ts';
 import { agentWorld } from './support.ts';
 
@@ -39,4 +39,14 @@ describe.runIf(process.platform === 'linux')('a draft that holds moved files', (
     await world.apply(await world.more(first, '!run mv b d'));
     expect([world.read('Work/c'), world.read('Work/d')]).toEqual(['a', 'b']);
   });
+});
+
+test.runIf(CAN_MOUNT)('an agent that has filled the drive can be told to clear that', async () => {
+  const home = makeHome();
+  mountAt(home, home.path('Work'), '-t', 'tmpfs', '-o', 'size=40m', 'tmpfs');
+  home.write('Work/tree/a', 'old\n');
+  const world = await agentWorld({ home });
+  const full = await world.work('!once echo new >a; fallocate -l 36M big', { folder: '~/Work/tree' });
+  expect(full).toMatchObject({ state: 'failed', remark: expect.stringContaining('of room') });
+  expect(await world.more(full, '!run rm big')).toMatchObject({ state: 'ready', changes: [{ op: 'modify' }] });
 });
