@@ -65,6 +65,13 @@ function alteration({ metadata, kind }: Entry, before: string): string | undefin
   return parts.filter(Boolean).join(', ') || undefined;
 }
 
+/** What a new file's mode lets it do. */
+function powerOf(at: string): string | null {
+  const mode = lstatIfExists(at)?.mode ?? 0;
+  if (mode & 0o6000) return 'it runs with your rights, whoever starts it';
+  return mode & 0o111 ? 'executable' : null;
+}
+
 export function describeChanges(scene: Scene): Change[] {
   const { difference, staying, pathOf, original, sizeOf, isFinal, isForReview } = scene;
   const most = isForReview ? DIFF.whole : DIFF.brief;
@@ -125,7 +132,11 @@ export function describeChanges(scene: Scene): Change[] {
       Object.assign(holder, { bytes: holder.bytes + bytes, files: holder.files + size.files });
       if (kind === 'folder') newFolders.set(path, holder);
     } else if (kind !== 'folder')
-      add('create', pathOf(entry), size, { diff: entry.linkTo ? null : diffOf(undefined, at), ...link });
+      add('create', pathOf(entry), size, {
+        diff: entry.linkTo ? null : diffOf(undefined, at),
+        note: isForReview ? powerOf(at) : null,
+        ...link,
+      });
     else if (!arrivals.heldBy(path)) newFolders.set(path, add('create', pathOf(entry), size));
   }
   return changes.sort((a, b) => Number(b.lost) - Number(a.lost));

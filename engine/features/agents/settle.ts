@@ -1,19 +1,23 @@
 // The end of a task: its changes are applied through the Warden, or discarded.
 
 import { basename, join } from 'node:path';
+import type { Chore } from '../../catalog/chore.ts';
+import { allowances } from '../../catalog/fields.ts';
 import { agentStateInWords, isAtRest, isUnderWay } from '../../common/agent-words.ts';
 import type { AgentTask } from '../../common/contract/agent-views.ts';
 import type { RunDetail } from '../../common/contract/views.ts';
 import { Refusal } from '../../common/errors.ts';
 import { DAY } from '../../common/time.ts';
+import type { Stage } from '../../effects/stage/stage.ts';
 import { isAway, readStage, releaseStage, stagesFolder, stagesKeptBy } from '../../effects/stage/stage.ts';
+import { inWorker } from '../../effects/worker/in-worker.ts';
 import { namesIfAny } from '../../platform/files/paths.ts';
 import { removeTree } from '../../platform/files/remove.ts';
 import type { RunDeps } from '../../runs/deps.ts';
 import { forgetRuns } from '../../runs/history/retention.ts';
 import { showRun } from '../../runs/receipts.ts';
 import { discardRunFolder } from '../../runs/run-folder.ts';
-import { closeStage } from '../../runs/stage/staging.ts';
+import { closeStage, withLook } from '../../runs/stage/staging.ts';
 import { getRun } from '../../store/runs.ts';
 import { addMessage } from '../assistant/conversations.ts';
 import { beginApplying } from '../trials/trial.ts';
@@ -57,7 +61,8 @@ async function removeHome(deps: RunDeps, task: TaskRow): Promise<void> {
   await discardRunFolder(deps, taskFolder(deps.host, task.id));
 }
 
-function noteEnd(deps: RunDeps, { conversation }: TaskRow, text: string): void {
+function noteEnd(deps: RunDeps, { id }: TaskRow, text: string): void {
+  const { conversation } = taskRow(deps.db, id);
   if (conversation !== null) addMessage(deps, conversation, { role: 'note', text, attached: text });
 }
 
@@ -74,9 +79,14 @@ function concludeApplying(deps: RunDeps, id: number): void {
   noteEnd(deps, task, `Task ${id} ${isApplied ? 'was applied' : 'could not be applied'}. ${said}`);
 }
 
-/** Resolves with the run, once the Warden has done its work. */
-export async function applyTask(deps: RunDeps, { id, trial, despiteCautions }: Application): Promise<RunDetail> {
-  await resultPosted(deps, id);
+interface Checked {
+  task: TaskRow;
+  stage: Stage;
+  chore: Chore;
+  cautions: string[];
+}
+
+function checkApplication(deps: RunDeps, { id, trial, despiteCautions }: Application): Checked {
   const task = restingTask(deps, id);
   const [result, stage] = [resultOfTask(deps.db, id), stageOfTask(deps, task)];
   if (stage && !result) throw new Refusal(`The changes of task ${id} have not been read. Resume it to get them.`);
@@ -85,7 +95,27 @@ export async function applyTask(deps: RunDeps, { id, trial, despiteCautions }: A
   const { cautions } = result.review;
   if (cautions.length > 0 && !despiteCautions)
     throw new Refusal(`${cautions.join(' ')} Nothing was applied. Read those changes first.`);
-  const chore = taskChore(deps, task);
+  return { task, stage, cautions, chore: taskChore(deps, task) };
+}
+
+/** A run that fails closes its stage. So what can be known beforehand, such as a folder that is now on the keep list, is refused first. */
+async function refuseIfUnfit(deps: RunDeps, { stage, chore }: Checked): Promise<void> {
+  await withLook(deps, { chore, allowed: allowances(chore.header) }, stage, (look) =>
+    inWorker(deps, 'inspectStage', { ...look, run: undefined, isFinal: false, wantsSums: false }),
+  ).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(`Nothing was applied, since ${error.message}. The draft stays as it is.`, { cause: error });
+  });
+}
+
+/** Resolves with the run, once the Warden has done its work. */
+export async function applyTask(deps: RunDeps, application: Application): Promise<RunDetail> {
+  await resultPosted(deps, application.id);
+  const checked = checkApplication(deps, application);
+  await deps.active.inBackground(() => refuseIfUnfit(deps, checked));
+  const { id } = application;
+  // The user may have acted on it meanwhile.
+  const { task, stage, chore, cautions } = checkApplication(deps, application);
   const { id: run } = deps.db.transaction(() => {
     const begun = beginApplying(deps, chore, stage, { lines: cautions, output: task.progress.text });
     updateTask(deps, id, { state: 'applying', run: begun.id, handBack: null });

@@ -45,6 +45,19 @@ describe.runIf(process.platform === 'linux')('a task', () => {
     expect(world.read('Work/made')).toBe('');
   });
 
+  test('a draft that cannot be applied now stays, and outlives its conversation', async () => {
+    const world = await agentWorld();
+    world.write('Work/sub/old');
+    const task = await world.work('!run echo work >sub/made; chmod 4755 sub/made');
+    expect(task.review.changes).toEqual(['Create ~/Work/sub/made (it runs with your rights, whoever starts it)']);
+    await world.call('chat.forget', { id: task.conversation });
+    await world.call('keep.add', { path: world.path('Work/sub') });
+    await expect(world.apply(task)).rejects.toThrow('which is on the keep list. The draft stays as it is.');
+    await world.call('keep.remove', { path: world.path('Work/sub') });
+    await world.apply(task);
+    expect(world.read('Work/sub/made')).toBe('work\n');
+  });
+
   test('if Aromba ends as it begins to apply it, it says where the work has gone', async () => {
     const world = await agentWorld();
     const task = await world.work('!run echo work >made');
