@@ -50,9 +50,9 @@ export async function openAsOrdinaryUser(home, clock, machine, os) {
     child.send({ id, method, args, clock: clock.state, machine: machine.state });
     return answer.promise;
   };
-  // While a run is going, its files come and go, and are the user's already.
+  // While a run or a task is going, its files come and go, and are the user's already.
   const afterHandOver = (method, ...args) => {
-    if (args[0] !== 'runs.wait') handOver(home);
+    if (!args[0]?.endsWith('.wait')) handOver(home);
     return request(method, ...args);
   };
   await request('open', home.env, os ?? 'linux');
