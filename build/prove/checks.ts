@@ -129,3 +129,16 @@ export async function measureAndCompare(user: User): Promise<void> {
   const found = JSON.stringify(await user.aromba('duplicates', user.path('Twins')));
   for (const file of files) assert(found.includes(JSON.stringify(file)), `${file} is not among the duplicates.`);
 }
+
+/** It answers Aromba's three requests, and writes a file before the last. */
+const AGENT = String.raw`answer() { id=$(head -n 1 | sed 's/.*"id":\([0-9]*\).*/\1/'); eval "$2"; echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$1}"; }
+answer '{"protocolVersion":1}'; answer '{"sessionId":"one"}'; answer '{"stopReason":"end_turn"}' 'echo mended >note'`;
+
+export async function agentsWork(user: User): Promise<void> {
+  const file = user.write('Project/note', CONTENT);
+  await user.aromba('agent', 'add', 'proof', '--', 'sh', user.write('agent.sh', AGENT));
+  await user.aromba('agent', 'start', 'proof', '--dir', user.path('Project'), '--wait', '--', 'Mend it.');
+  assert.equal(readFileSync(file, 'utf8'), CONTENT);
+  await finished(user, 'agent', 'apply', '1');
+  assert.equal(readFileSync(file, 'utf8'), 'mended\n');
+}

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { messageOf } from '../../engine/common/errors.ts';
 import {
+  agentsWork,
   backUpAndRestore,
   belongingsRemain,
   cageHolds,
@@ -35,6 +36,7 @@ async function prove(kind: string, install: Install, user: User): Promise<void> 
     await step('files by a rule that reads PDFs', () => rulesWork(user));
     await step('backs up a folder, and restores a file', () => backUpAndRestore(user));
     await step('measures a folder, and finds its duplicates', () => measureAndCompare(user));
+    await step('sends an agent, and applies its work', () => agentsWork(user));
     if (install.window) {
       await step('shows its tray and window, and sweeps there', () => trayAndWindow(user, () => sweepAndUndo(user)));
     }
