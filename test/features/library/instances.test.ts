@@ -156,7 +156,8 @@ describe('a param', () => {
       'ssh_key',
       'to',
     ];
-    expect(new Set(untyped)).toEqual(new Set(['container', 'packages', 'unit', ...ofBackups]));
+    const ofSkills = ['area', 'request', 'skill'];
+    expect(new Set(untyped)).toEqual(new Set(['container', 'packages', 'unit', ...ofBackups, ...ofSkills]));
   });
 
   test.each(['folder-backup', 'sqlite-copy'])('"keep" of %s is a number or auto', async (id) => {
