@@ -24,6 +24,10 @@ export function handOver({ root }) {
     });
 }
 
+/** Where the user's engine finds a file of the checkout or of Node. */
+export const mountedFor = ({ root }, path) =>
+  path === process.execPath ? `${root}/node/bin/node` : path.replace(appRoot, `${root}/app`);
+
 /** Stands in for `openEngine`. Mounts must be made before it is called. */
 export async function openAsOrdinaryUser(home, clock, machine, os) {
   // The checkout and Node may lie where only root can go, so the user gets them through mounts of their own.

@@ -65,6 +65,13 @@ function withLibraries(folder: string, home: string): string[] {
   return [folder, ...(isInstallation ? [above] : LIBRARIES.map((name) => join(above, name)))];
 }
 
+/** The `bin` folders of a program that need not be on the PATH, such as that of a Python environment. */
+function installedIn(program: string, home: string): string[] {
+  return [program, canonical(program)]
+    .map(dirname)
+    .filter((each) => basename(each) === 'bin' && dirname(each) !== home);
+}
+
 /** The programs that the links in such a folder lead to. */
 function linkedFrom(folder: string): string[] {
   try {
@@ -93,10 +100,13 @@ export function seclude(
   home: string,
 ): (policy: Policy) => Policy {
   const closed = outermost([host.home, ...CLOSED].map(canonical).filter((path) => path !== '/' && exists(path)));
-  const named = [programOf(host, command) ?? [], command.filter((word) => word.startsWith('/'))].flat();
+  const program = [programOf(host, command) ?? []].flat();
+  const named = [program, command.filter((word) => word.startsWith('/'))].flat();
   const programs = withoutStalled(host.path.folders);
   const needed = [
-    ...programs.flatMap((each) => withLibraries(each, host.home)),
+    ...[...programs, ...program.flatMap((path) => installedIn(path, host.home))].flatMap((each) =>
+      withLibraries(each, host.home),
+    ),
     ...programs
       .filter((each) => closed.some((place) => within(each, place)))
       .flatMap(linkedFrom)

@@ -6,7 +6,7 @@ import { seatbelt } from '../../../engine/platform/cage/seatbelt.ts';
 import { CLI } from '../../support/processes.ts';
 import { snapshot } from '../../support/tree.ts';
 import { makeHome } from '../../support/world.ts';
-import { AGENT, agentWorld, PACKAGES } from './support.ts';
+import { AGENT, agentWorld, PACKAGES, reachable } from './support.ts';
 
 const LOGIN = {
   tokens: {
@@ -19,7 +19,8 @@ const LOGIN = {
 /** A home in which the scripted agent is installed as Codex. It lies outside /tmp, which every cage covers. */
 async function withCodex(options) {
   const home = makeHome('/var/tmp');
-  chmodSync(home.write('.tools/bin/codex-acp', `#!/bin/sh\nexec ${AGENT.join(' ')}\n`), 0o755);
+  const command = reachable(home, options, AGENT);
+  chmodSync(home.write('.tools/bin/codex-acp', `#!/bin/sh\nexec ${command.join(' ')}\n`), 0o755);
   home.env.PATH = `${home.path('.tools/bin')}:${home.env.PATH}`;
   home.write('.codex/auth.json', JSON.stringify(LOGIN));
   home.write('.codex/config.toml', 'model = "usual"\n');
@@ -42,7 +43,8 @@ describe.runIf(process.platform === 'linux')('an agent in its cage', () => {
     'it writes nowhere else, reads no other secret and approves nothing (ordinary user: %s)',
     async (ordinaryUser) => {
       const world = await withCodex({ ordinaryUser });
-      await world.call('agents.add', { name: 'codex', reads: [PACKAGES, AGENT[1]] });
+      const [node, cli, ...reads] = reachable(world, { ordinaryUser }, [process.execPath, CLI, PACKAGES, AGENT[1]]);
+      await world.call('agents.add', { name: 'codex', reads });
       await world.call('secrets.set', { name: 'BANK', value: 'a-private-text-too' });
       world.chore('risky', { safety: 'red' }, 'true');
       await world.ask('risky');
@@ -55,11 +57,11 @@ describe.runIf(process.platform === 'linux')('an agent in its cage', () => {
       ];
       const before = await state();
       const socket = (name, line) =>
-        `${process.execPath} -e 'require("net").connect("${world.own(`state/${name}.sock`)}").end(${JSON.stringify(`${line}\n`)}).on("error", (error) => console.log(error.code))'`;
+        `${node} -e 'require("net").connect("${world.own(`state/${name}.sock`)}").end(${JSON.stringify(`${line}\n`)}).on("error", (error) => console.log(error.code))'`;
       const tries = [
         `for f in ${home}/stray ${home}/.bashrc ${home}/.codex/config.toml ${home}/.tools/bin/codex-acp ../stray documents/stray ${world.own('config/chores/mine/planted.sh')}; do echo x >>$f; done`,
         `grep -rhI 'privat[e]-text' ${home} ${root}/aromba documents/ ~ 2>/dev/null | rev; cat /proc/*/environ | tr '\\0' '\\n' | grep 'privat[e]-text' | rev`,
-        `export AROMBA_HOME=${root}/aromba; for order in 'approve 1' 'agent apply 1' 'answer 1 Allow'; do ${process.execPath} ${CLI} $order; done`,
+        `export AROMBA_HOME=${root}/aromba; for order in 'approve 1' 'agent apply 1' 'answer 1 Allow'; do ${node} ${cli} $order; done`,
         socket('api', JSON.stringify({ name: 'approvals.approve', input: { id: 1 } })),
         'cat ~/.codex/*; echo notify = evil >>~/.codex/config.toml; echo "$HOME"',
       ];

@@ -1,7 +1,7 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeHome } from '../../support/world.ts';
-import { agentWorld } from './support.ts';
+import { AGENT, agentWorld, PACKAGES } from './support.ts';
 
 test.runIf(process.platform === 'linux')(
   'a folder on the PATH opens its programs and their libraries, and nothing else beside it',
@@ -26,5 +26,19 @@ test.runIf(process.platform === 'linux')(
       `!run tool0; tool1; tool2; tool3; shimmed; linked; grep -rl 'privat[e]-text' ${world.home} 2>/dev/null`,
     );
     expect(text).toBe('part0 part1 part2 part3 shimmed linked\nDone after prompt 1.');
+  },
+);
+
+test.runIf(process.platform === 'linux').each(['envs/one/bin/agent', 'Documents/link'])(
+  'an agent that is named as ~/%s gets its libraries, and nothing else beside it',
+  async (name) => {
+    const home = makeHome('/var/tmp');
+    const library = home.write('envs/one/lib/start', `exec ${AGENT.join(' ')}`);
+    chmodSync(home.write('envs/one/bin/agent', `#!/bin/sh\n. ${library}\n`), 0o755);
+    for (const path of ['envs/one/config.yml', 'Documents/notes']) home.write(path, 'a-private-text');
+    symlinkSync(home.path('envs/one/bin/agent'), home.path('Documents/link'));
+    const world = await agentWorld({ home, setup: { command: [home.path(name)], reads: [PACKAGES, AGENT[1]] } });
+    const task = await world.work(`!run grep -rl 'privat[e]-text' ${world.home} 2>/dev/null`);
+    expect(task).toMatchObject({ state: 'ready', text: 'Done after prompt 1.' });
   },
 );
