@@ -47,8 +47,6 @@ export interface Entry {
   isMoved: boolean;
   /** For a new one, the original of which it is a further name. */
   linkTo: string | undefined;
-  /** The name that it gets, if that is not its own. */
-  name?: string;
   /** The original that had its name, and has been removed. */
   replaces: string | undefined;
   /** What differs from its original's. For a new folder, all of it. */

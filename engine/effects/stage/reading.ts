@@ -85,7 +85,7 @@ function readChanges(work: Work, look: Look, isFinal: boolean): Reading {
   // With a clone it has already happened, and with no Undo it will whatever the Warden thinks.
   const isJudged = stage.kind !== 'clone' && !isFinal;
   const judgement: Judgement = isJudged
-    ? keepRepositoriesSound(judge(work, stage, whole, territory, view, look.shown))
+    ? keepRepositoriesSound(stage, judge(work, stage, whole, territory, view, look.shown))
     : {
         difference: whole,
         left: new Map(),

@@ -1,73 +1,117 @@
 // Git's records hang together, and git takes a second version beside one of them for damage. So if git was used both on a
 // stage and in the real folder, the real records stay, and the stage's commits come in on branches of their own.
 
-import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { joinWords } from '../../common/words.ts';
+import { freeBranch, isGitObject, repositoryOf } from '../../platform/files/git-records.ts';
 import { PathSet } from '../../platform/files/path-set.ts';
-import { lstatIfExists } from '../../platform/files/paths.ts';
+import { ancestors, lstatIfExists, within } from '../../platform/files/paths.ts';
 import { raw } from '../../platform/files/raw.ts';
 import type { Entry } from './difference.ts';
 import type { Judgement } from './judge.ts';
+import { layerOf, type Stage } from './stage.ts';
+import { findTips } from './tips.ts';
 
-/** Hooks and configuration are files like any other. */
-const RECORD = /^(.*?\/\.git)\/(?!(hooks|info|config)(\/|$))/;
-/** Its name follows from its content. */
-const OBJECT = /\/\.git\/(modules\/.+\/)?(lfs\/)?objects\/([0-9a-f]{2}|pack)\//;
-const BRANCH = /^(.*?\/\.git(?:\/modules\/.+?)?)(?<!\/logs)\/refs\/heads\/(.+)(?<!\.lock)$/;
-const SUFFIX = '-aromba';
+/** The `HEAD` of a submodule or a worktree, whose folder has records of its own. */
+const INNER_HEAD = /\/\.git\/(modules|worktrees)\/.+\/HEAD$/;
 
-const repositoryOf = (path: string): string | undefined => RECORD.exec(path)?.[1];
 const exists = (path: string): boolean => lstatIfExists(path) !== undefined;
 const isNewFile = ({ origin, kind }: Entry): boolean => origin === undefined && kind !== 'folder';
 
-/** The `.git` folders in which the user has changed a record that the stage has changed too. */
-function findContested({ difference, left }: Judgement): Set<string> {
-  const leaving = new PathSet(difference.removed);
-  const taken = difference.entries.flatMap((entry) =>
-    isNewFile(entry) && repositoryOf(entry.path) && !leaving.covers(entry.path) && exists(entry.path) ? entry.path : [],
-  );
-  return new Set([...left.keys(), ...taken].flatMap((path) => (OBJECT.test(path) ? [] : (repositoryOf(path) ?? []))));
+const plainEntry = (path: string, kind: Entry['kind'], at: string, origin?: string): Entry => ({
+  path,
+  at,
+  kind,
+  bytes: 0,
+  origin,
+  isMoved: false,
+  linkTo: undefined,
+  replaces: undefined,
+  metadata: {},
+});
+
+/** One `.git` folder, which the stage may have moved. */
+interface Repository {
+  path: string;
+  origin: string;
 }
 
-/** A branch that git has packed has no file of its own. */
-function freeBranch(repository: string, branch: string): string {
-  const packedFile = `${repository}/packed-refs`;
-  const packed = lstatIfExists(packedFile)?.isFile() ? readFileSync(raw(packedFile), 'utf8') : '';
-  for (let n = 1; ; n++) {
-    const name = `${branch}${SUFFIX}${n > 1 ? `-${n}` : ''}`;
-    if (!exists(`${repository}/refs/heads/${name}`) && !packed.includes(` refs/heads/${name}\n`)) return name;
+const realPathOf = ({ path, origin }: Repository, staged: string): string => origin + staged.slice(path.length);
+
+/** Adds a branch for each commit at which the stage's work ends, and returns their names. */
+function addBranches(stage: Stage, repository: Repository, records: Entry[], entries: Map<string, Entry>): string[] {
+  const real = (path: string): string => realPathOf(repository, path);
+  const names: string[] = [];
+  for (const { folder, branch, commit } of findTips(records.filter(isNewFile), real)) {
+    const given = names.filter((name) => entries.has(`${folder}/refs/heads/${name}`));
+    const name = freeBranch(real(folder), `${branch}-aromba`, given);
+    const path = `${folder}/refs/heads/${name}`;
+    const at = `${layerOf(stage, path).upper}-branch-${commit}-${entries.size}`;
+    writeFileSync(raw(at), `${commit}\n`);
+    for (const above of ancestors(path).toReversed()) {
+      if (within(above, repository.path) && !entries.has(above))
+        entries.set(above, plainEntry(above, 'folder', at, exists(real(above)) ? real(above) : undefined));
+    }
+    entries.set(path, plainEntry(path, 'file', at));
+    names.push(name);
   }
+  return names;
 }
 
-export function keepRepositoriesSound(judgement: Judgement): Judgement {
-  const { difference } = judgement;
-  const contested = findContested(judgement);
-  const isContested = (path: string): boolean => contested.has(repositoryOf(path) ?? '');
-  const stays = ({ origin, path }: Entry): boolean => isContested(path) && isContested(origin ?? path);
-  const removed = difference.removed.filter((origin) => !isContested(origin));
-  const leaving = new PathSet(removed);
-  const branches: { repository: string | undefined; name: string }[] = [];
+function keepSound(stage: Stage, judgement: Judgement, repository: Repository): Judgement {
+  const { difference, left } = judgement;
+  const real = (path: string): string => realPathOf(repository, path);
+  const isOriginal = (origin: string): boolean => repositoryOf(origin) === repository.origin;
+  const isRecord = ({ path, origin = real(path) }: Entry): boolean =>
+    repositoryOf(path) === repository.path && isOriginal(origin);
+  const records = difference.entries.filter(isRecord);
+  const leaving = new PathSet(difference.removed);
+  const isTaken = ({ path, origin }: Entry): boolean =>
+    origin === undefined && !leaving.covers(real(path)) && exists(real(path));
+  const isShared = ({ path, kind }: Entry): boolean =>
+    kind === 'folder' && lstatIfExists(real(path))?.isDirectory() === true;
+  const isContested =
+    [...left.keys()].some((path) => isOriginal(path) && !isGitObject(path)) ||
+    records.some((entry) => isTaken(entry) && !isShared(entry) && !isGitObject(entry.path));
+
+  const inner = records.flatMap(({ path }) =>
+    INNER_HEAD.test(path) && !/\/(logs|refs)\//.test(path.slice(repository.path.length)) ? dirname(path) : [],
+  );
+  const whole = new PathSet(inner.filter((folder) => !exists(real(folder))));
+  const stays = (entry: Entry): boolean => isContested && isRecord(entry) && !whole.covers(entry.path);
   const kept = difference.entries.flatMap((entry): Entry | [] => {
-    const { path, kind } = entry;
-    if (isNewFile(entry) && OBJECT.test(path)) return exists(path) && !leaving.covers(path) ? [] : entry;
-    if (!stays(entry) || kind === 'folder') return entry;
-    const [, repository, branch] = (isNewFile(entry) && BRANCH.exec(path)) || [];
-    if (repository === undefined || branch === undefined) return [];
-    const name = freeBranch(repository, branch);
-    branches.push({ repository: repositoryOf(path), name });
-    return { ...entry, name: basename(name), replaces: undefined };
+    if (!isRecord(entry)) return entry;
+    const { path, at, kind } = entry;
+    const isThere = isContested ? entry.origin === undefined && exists(real(path)) : isTaken(entry);
+    if (isThere && isShared(entry)) return plainEntry(path, kind, at, real(path));
+    if (isNewFile(entry) && isGitObject(path)) return isThere ? [] : entry;
+    return !stays(entry) || kind === 'folder' ? entry : [];
   });
-  const needed = new PathSet(kept.flatMap((entry) => (entry.kind === 'folder' && stays(entry) ? [] : entry.path)));
-  const entries = kept.filter((entry) => entry.kind !== 'folder' || !stays(entry) || needed.heldBy(entry.path));
-  const notes = [...contested].map((repository): [string, string] => {
-    const names = branches.flatMap((each) => (each.repository === repository ? `the branch ${each.name}` : []));
-    const added = names.length > 0 ? `, so it only gets the new commits, on ${joinWords(names)}` : '';
-    return [repository, `git was used there during the run${added}`];
-  });
+  if (!isContested) return { ...judgement, difference: { ...difference, entries: kept } };
+
+  const isSpare = (entry: Entry): boolean => entry.kind === 'folder' && stays(entry);
+  const needed = new PathSet(kept.flatMap((entry) => (isSpare(entry) ? [] : entry.path)));
+  const entries = new Map(
+    kept.filter((entry) => !isSpare(entry) || needed.heldBy(entry.path)).map((entry) => [entry.path, entry]),
+  );
+  const names = addBranches(stage, repository, records.filter(stays), entries).map((name) => `the branch ${name}`);
+  const added = names.length > 0 ? `, so it only gets the new commits, on ${joinWords(names)}` : '';
+  const removed = difference.removed.filter((origin) => !isOriginal(origin));
   return {
     ...judgement,
-    difference: { ...difference, entries, removed },
-    left: new Map([...notes, ...[...judgement.left].filter(([path]) => !isContested(path))]),
+    difference: { ...difference, entries: [...entries.values()], removed },
+    left: new Map([
+      [repository.origin, `git was used there during the run${added}`],
+      ...[...left].filter(([path]) => !isOriginal(path)),
+    ]),
   };
+}
+
+/** A repository that the stage has made comes in whole, under another name if its own is taken. */
+export function keepRepositoriesSound(stage: Stage, judgement: Judgement): Judgement {
+  const repositories = judgement.difference.entries.flatMap(({ path, origin, kind }) =>
+    kind === 'folder' && origin !== undefined && basename(path) === '.git' ? { path, origin } : [],
+  );
+  return repositories.reduce((soFar, repository) => keepSound(stage, soFar, repository), judgement);
 }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { repositoryOf } from '../../platform/files/git-records.ts';
 import { lstatIfExists } from '../../platform/files/paths.ts';
 import { replaceText } from '../../platform/files/text.ts';
 import type { Difference, Entry } from './difference.ts';
@@ -42,6 +43,8 @@ export function readShown(stage: Stage): Shown | undefined {
       if (mark === undefined) return 'it was not among the changes that you were shown';
       return mark === markOf(origin) ? undefined : 'its folder was replaced meanwhile';
     },
-    isStale: ({ origin, kind, path }) => origin === undefined && kind !== 'folder' && !written.has(path),
+    // Which of git's records come in is decided anew each time, and for all of them together.
+    isStale: ({ origin, kind, path }) =>
+      origin === undefined && kind !== 'folder' && !written.has(path) && !repositoryOf(path),
   };
 }

@@ -130,7 +130,7 @@ class Scheduler {
       this.#staged.set(entry.path, node);
       if (entry.origin !== undefined && (!entry.isMoved || staying.has(entry.origin))) return [];
       const into = this.#staged.get(dirname(entry.path)) ?? this.#original(dirname(entry.path));
-      const task = { entry, into, name: entry.name ?? basename(entry.path) };
+      const task = { entry, into, name: basename(entry.path) };
       node.task = task;
       for (const holder of above(node)) if (holder.task === 'remove') holder.holds.push(node);
       return { node, task };

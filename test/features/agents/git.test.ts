@@ -1,20 +1,43 @@
 import { execSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { WAYS } from '../../effects/stage/support.ts';
 import { snapshot } from '../../support/tree.ts';
+import { makeHome } from '../../support/world.ts';
 import { agentWorld } from './support.ts';
 
-async function withRepository() {
-  const world = await agentWorld();
-  world.write('.gitconfig', '[user]\nname = Ann\nemail = ann@example.org\n');
-  const options = { cwd: world.path('Work'), env: { PATH: process.env.PATH, HOME: world.home }, stdio: 'pipe' };
+const FIRST = 'git init -qb main; echo 1 | tee a b; git add .; git commit -qm First';
+const COMMIT = '!run echo 2 >a; git commit -qam Theirs';
+const MINE = 'echo 2 >b; git commit -qam Mine';
+const LOOK = 'touch -d yesterday b; git status';
+
+async function withRepository(prepare = FIRST, way = 'unshare') {
+  const home = makeHome();
+  WAYS[way].prepare?.(home);
+  home.write('.gitconfig', '[user]\nname = Ann\nemail = ann@example.org\n[protocol "file"]\nallow = always\n');
+  mkdirSync(home.path('Work/tree'), { recursive: true });
+  const world = await agentWorld({ home, ...WAYS[way].options?.(home) });
+  const options = { cwd: world.path('Work/tree'), env: { PATH: process.env.PATH, HOME: world.home }, stdio: 'pipe' };
   const shell = (command) => String(execSync(`set -e; ${command}`, options));
-  shell('git init -qb main; echo 1 | tee a b; git add .; git commit -qm First');
-  return Object.assign(world, { shell, log: (branch) => shell(`git log --format=%s ${branch}`).trim().split('\n') });
+  shell(prepare);
+  const { work } = world;
+  /** The agent works, then the user does, and then the draft is applied. */
+  async function both(theirs, mine) {
+    const task = await world.work(theirs);
+    shell(mine);
+    return world.apply(task, { despiteCautions: true });
+  }
+  return Object.assign(world, {
+    shell,
+    both,
+    work: (task) => work(task, { folder: '~/Work/tree' }),
+    log: (branch) => shell(`git log --format=%s ${branch}`).trim().split('\n'),
+    damage: () => shell('git fsck --no-dangling 2>&1 || true; find .git -name "*(*"'),
+    undo: (run) => world.call('runs.undo', { id: run.id }),
+  });
 }
 
 describe.runIf(process.platform === 'linux')('an agent that commits', () => {
-  const COMMIT = '!run echo 2 >a; git commit -qam Theirs';
-
   test('its commit is applied as it is if the user has not used git meanwhile', async () => {
     const world = await withRepository();
     await world.apply(await world.work(COMMIT));
@@ -55,3 +78,66 @@ describe.runIf(process.platform === 'linux')('an agent that commits', () => {
     ]);
   });
 });
+
+for (const way of ['unshare', 'clones'])
+  describe.runIf(WAYS[way].works)(`git that is used on both sides, by way of ${way}`, () => {
+    test.each([
+      ['packed its branch', `${COMMIT}; git gc -q`, LOOK, 'main-aromba'],
+      [
+        'committed on no branch',
+        '!run git checkout -q --detach; echo 2 >a; git commit -qam Theirs',
+        LOOK,
+        'detached-aromba',
+      ],
+      [
+        'a branch whose folder is a branch of the user',
+        '!run git switch -qc fix/a; echo 2 >a; git commit -qam Theirs',
+        `git switch -qc fix; ${MINE}`,
+        'fix-a-aromba',
+      ],
+      [
+        'made the same folders of objects',
+        COMMIT,
+        `${MINE}; cd .git/objects; mkdir -p $(printf '%02x ' $(seq 0 255))`,
+        'main-aromba',
+      ],
+    ])('the commit of an agent that has %s is on a branch', async (_, theirs, mine, branch) => {
+      const world = await withRepository(`${FIRST}; git branch old; git gc -q`, way);
+      const run = await world.both(theirs, mine);
+      expect(run.receipt.join()).toContain(`commits, on the branch ${branch}.`);
+      expect(world.damage()).toBe('');
+      expect(world.log(branch)).toEqual(['Theirs', 'First']);
+    });
+
+    test("the user's work that the agent has stashed is on a branch", async () => {
+      const world = await withRepository(`${FIRST}; echo precious >a`, way);
+      await world.both('!run git stash -q', LOOK);
+      expect(world.shell('git stash apply -q stash-aromba; cat a')).toBe('precious\n');
+    });
+
+    test('a submodule that the agent has fetched comes in whole', async () => {
+      const library = 'git clone -q --bare . lib.git; echo lib.git >.git/info/exclude';
+      const unfetched =
+        'git submodule -q add ./lib.git sub; git commit -qm Sub; git submodule -q deinit sub; rm -rf .git/modules';
+      const world = await withRepository(`${FIRST}; ${library}; ${unfetched}`, way);
+      const fetch =
+        'git -c protocol.file.allow=always -c submodule.sub.url=file://$PWD/lib.git submodule update --init';
+      await world.both(`${COMMIT}; ${fetch}`, LOOK);
+      expect(world.shell('git status -s; git -C sub log --format=%s')).toBe(' M a\nFirst\n');
+    });
+
+    test('a repository that the agent has moved stays sound', async () => {
+      const world = await withRepository(`mkdir p; cd p; ${FIRST}`, way);
+      await world.both('!run mv p q; cd q; echo 2 >a; git commit -qam Theirs', `cd p; ${LOOK}`);
+      expect(world.shell('cd q; git fsck; git log --format=%s main-aromba')).toBe('Theirs\nFirst\n');
+    });
+
+    test("if both have made the repository, the agent's commit is kept", async () => {
+      const world = await withRepository('echo 1 | tee a b', way);
+      const make = (name) => `git init -qb main; git add .; git commit -qm ${name}`;
+      await world.both(`!run ${make('Theirs')}`, make('Mine'));
+      expect(world.shell('for each in .git*; do git --git-dir "$each" log --all --format=%s; done | sort')).toBe(
+        'Mine\nTheirs\n',
+      );
+    });
+  });
