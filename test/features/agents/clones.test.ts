@@ -31,15 +31,15 @@ describe.runIf(WAYS.clones.works)('a draft that is a clone', () => {
     expect(snapshot(world.path('Work/tree'))).toEqual(before);
   });
 
-  test('what the agent wrote goes to quarantine if it cannot be applied', async () => {
+  test('it stays if it cannot be applied, and what the agent wrote goes to quarantine if it is discarded', async () => {
     const { world, task, quarantined } = await onClones();
     await world.call('keep.add', { path: world.path('Work/tree/part') });
-    expect(await world.apply(task)).toMatchObject({ outcome: 'failed' });
-    expect((await world.act('show', task)).remark).toContain('What it wrote is in quarantine.');
+    await expect(world.apply(task)).rejects.toThrow('The draft stays as it is.');
+    expect((await world.act('discard', task)).remark).toContain('What it wrote is in quarantine.');
     expect(await quarantined()).toBe(3);
   });
 
-  test('and if it is discarded, also once its folder has gone', async () => {
+  test('it does so also once its folder has gone', async () => {
     const { world, task, quarantined } = await onClones();
     renameSync(world.path('Work/tree'), world.path('Work/elsewhere'));
     expect((await world.act('discard', task)).remark).toContain('What it wrote is in quarantine.');
