@@ -15,6 +15,8 @@ export type JournalOp = Op | 'create' | 'attributes' | 'dates';
 export interface StagedDetail {
   /** In the first row of a clone's, the folder of that stage. */
   stage?: string;
+  /** In the first row, by the system's clock. */
+  appliedAt?: number;
   /** The script put it in quarantine itself, so it is shown as an item, and not as a change. */
   isListed?: boolean;
   /** Where a new file lay on the stage. */

@@ -100,14 +100,23 @@ function alterBack({ op, path, staged }: Made): string | undefined {
     : 'it has been changed since, and keeps its present mode or date';
 }
 
+/** Whether a file that the run made is there, and has not been written since. */
+export function isAsMade(item: Made): boolean {
+  if (!isStillThere(item)) return false;
+  const [[length, writtenAt], { mark, slack = 0 }] = [
+    markOf(item.path),
+    JSON.parse(item.staged ?? '{}') as StagedDetail,
+  ];
+  return length === mark?.[0] && Math.abs(writtenAt - mark[1]) <= slack;
+}
+
 /** Takes back a `create`, `attributes` or `dates`. Returns what the user must be told of it, with no full stop. */
-export function unmake(item: Made, aside: SetAside): string | undefined {
-  const { op, path, kind, staged } = item;
+export function unmake(item: Made, aside: SetAside, evenIfChanged = false): string | undefined {
+  const { op, path, kind } = item;
   if (!isStillThere(item)) return op === 'dates' ? undefined : 'it is no longer where the run left it';
   if (op !== 'create') return alterBack(item);
   if (kind === 'folder') return removeIfEmpty(path) ? undefined : 'it holds something newer, so it stays';
-  const [[length, writtenAt], { mark, slack = 0 }] = [markOf(path), JSON.parse(staged ?? '{}') as StagedDetail];
-  if (length !== mark?.[0] || Math.abs(writtenAt - mark[1]) > slack) return 'it has been changed since, so it stays';
+  if (!evenIfChanged && !isAsMade(item)) return 'it has been changed since, so it stays';
   aside.put(path, path);
   return undefined;
 }

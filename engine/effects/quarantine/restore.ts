@@ -29,6 +29,7 @@ import { followMovedBatches } from './relocate.ts';
 import { listOf, tidyUp } from './settle.ts';
 import { noteScope } from './task.ts';
 import { purgedOriginals, takeCopyAway } from './undo-copy.ts';
+import { noSparing, spareRepositories } from './undo-repositories.ts';
 import { findObstacle, headlines, prepareUndo } from './undo-staged.ts';
 import { WayBack } from './way-back.ts';
 
@@ -98,10 +99,16 @@ function putBack(item: Returning, way: WayBack): Returned {
 
 type Result = Returned | { cause: string };
 
-function takeAway(item: Returning, aside: SetAside, doubled: ReadonlySet<string>, original: string): Result {
+function takeAway(
+  item: Returning,
+  aside: SetAside,
+  doubled: ReadonlySet<string>,
+  original: string,
+  evenIfChanged: boolean,
+): Result {
   const isDoubled = item.op === 'create' && item.kind !== 'folder' && doubled.has(item.path);
   const undo = (): string | undefined =>
-    item.op === 'copy' ? takeCopyAway({ ...item, path: original }, aside) : unmake(item, aside);
+    item.op === 'copy' ? takeCopyAway({ ...item, path: original }, aside) : unmake(item, aside, evenIfChanged);
   const remark = isDoubled ? 'its old version is already back beside it, so it stays' : undo();
   return { to: item.path, remarks: remark ? [remark] : [] };
 }
@@ -162,14 +169,15 @@ export async function restore(
   const undone = 'run' in selection && isStaged(db, selection.run) ? selection.run : undefined;
   const obstacle = undone && findObstacle(db, undone, batches);
   const doubled = undone && !obstacle ? prepareUndo(db, undone) : new Set<string>();
-  const items = select(db, selection, order);
+  const sparing = undone && !obstacle && task !== undefined ? spareRepositories(db, undone, home) : noSparing();
+  const items = select(db, selection, order).filter(({ id }) => !sparing.skipped.has(id));
   const counted = items.filter(({ op }) => op !== 'dates').length;
   if (obstacle) return { restored: 0, failed: counted, lines: ['Nothing was brought back.', obstacle] };
   if (items.length > 0 && task !== undefined) noteScope(db, task, 'undo', runs);
   const places = [...batches.map(({ folder }) => folder), ...runs.flatMap((run) => listOf(db, run, 'touched'))];
   const driveGone = rememberDrives(places, home);
   const way = new WayBack(db, runs, batches);
-  const lines: string[] = [];
+  const { lines, paths, rewritten } = sparing;
   const purged = items.some(({ op }) => op === 'copy') ? purgedOriginals(db, runs) : new Set<string>();
   const aside = new SetAside(work, 'run' in selection ? selection.run : 0, task === undefined ? 'stopped' : 'undone');
   const done = new Map<JournalOp, number>();
@@ -185,7 +193,9 @@ export async function restore(
       // Once its original has gone for good, a copy on another drive is the file itself.
       const isReturn = item.op === 'copy' ? purged.has(item.path) : isListable(item.op);
       const act = (): Result =>
-        isReturn ? putBack(item, way) : takeAway(item, aside, doubled, renamed.get(item.path) ?? item.path);
+        isReturn
+          ? putBack({ ...item, path: paths.get(item.id) ?? item.path }, way)
+          : takeAway(item, aside, doubled, renamed.get(item.path) ?? item.path, rewritten.has(item.id));
       const result = tryPutBack(item, act, home);
       if ('to' in result && result.to !== item.path) renamed.set(item.path, result.to);
       // A move that seems to have worked proves nothing if the drive left between its two steps.

@@ -100,6 +100,7 @@ export async function applyStage(work: Work, order: Application): Promise<StageV
   const putAway = new Set(changes.flatMap(({ op, path }) => (op === 'quarantine' ? path : [])));
   for (const { op, origin, path, detail } of rows)
     if (op === 'quarantine' && putAway.has(origin ?? path)) detail.isListed = true;
+  if (rows[0]) rows[0].detail.appliedAt = Date.now();
   const question = questionAbout(reading, order);
   if (stage.kind === 'clone') {
     try {

@@ -65,7 +65,7 @@ async function bringBack(deps: Deps, name: string, selection: Selection, whyNot:
     deleteRuns(deps.db, [task]);
     return restored;
   });
-  if (outcome.restored + outcome.failed === 0) throw new Refusal(whyNot());
+  if (outcome.restored + outcome.failed === 0) throw new Refusal(outcome.lines.join(' ') || whyNot());
   return outcome;
 }
 

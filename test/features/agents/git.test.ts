@@ -141,3 +141,82 @@ for (const way of ['unshare', 'clones'])
       );
     });
   });
+
+describe.runIf(process.platform === 'linux')('Undo of a commit, once git has been used again', () => {
+  async function undoneAfter(mine, theirs = COMMIT, prepare = FIRST) {
+    const world = await withRepository(prepare);
+    const run = await world.both(theirs, 'true');
+    world.shell(mine);
+    const { lines } = await world.undo(run);
+    return Object.assign(world, { run, said: lines.join(' ') });
+  }
+
+  test('after a mere look, the commit is taken back', async () => {
+    const world = await undoneAfter(LOOK);
+    expect(world.damage()).toBe('');
+    expect(world.shell('git status -s; git log --format=%s')).toBe('First\n');
+  });
+
+  test('a tag keeps its commit', async () => {
+    const world = await undoneAfter('git tag v1');
+    expect(world.damage()).toBe('');
+    expect(world.shell('git log --format=%s%d v1')).toBe('Theirs (tag: v1)\nFirst (HEAD -> main)\n');
+  });
+
+  test.each([
+    ['committed', MINE],
+    ['committed and packed', `${MINE}; git gc -q`],
+  ])('if the user has %s on top, only the files go back', async (_, mine) => {
+    const world = await undoneAfter(mine);
+    expect(world.said).toContain('its commits and branches stay');
+    await expect(world.undo(world.run)).rejects.toThrow('its commits and branches stay');
+    expect(world.damage()).toBe('');
+    expect(world.shell('git status -s; cat a; git log --format=%s')).toBe(' M a\n1\nMine\nTheirs\nFirst\n');
+    expect(world.log('main-restored')).toEqual(['First']);
+  });
+
+  test('a branch that the agent had deleted comes back', async () => {
+    const prepare = `${FIRST}; git switch -qc f/x; ${MINE}; git switch -q main`;
+    const world = await undoneAfter(
+      'echo 3 >b; git commit -qam Later',
+      `${COMMIT}; git branch -D f/x; git gc -q`,
+      prepare,
+    );
+    expect(world.damage()).toBe('');
+    expect(world.log('f/x')).toEqual(['Mine', 'First']);
+  });
+
+  test('a repository that the agent had made stays whole', async () => {
+    const world = await undoneAfter(MINE, `!run ${FIRST}`, 'true');
+    expect(world.said).toContain('its commits and branches stay');
+    expect(world.damage()).toBe('');
+    expect(world.log('main')).toEqual(['Mine', 'First']);
+  });
+
+  test("the agent's branch stays in the history that it was merged into", async () => {
+    const world = await withRepository();
+    const run = await world.both(COMMIT, MINE);
+    world.shell('git checkout a; git merge -q --no-edit main-aromba');
+    await world.undo(run);
+    expect(world.damage()).toBe('');
+    expect(world.log('main')).toContain('Theirs');
+  });
+
+  test('after a mere look, a repository that the agent had made goes whole', async () => {
+    const world = await undoneAfter(
+      'touch b; git status',
+      '!run git init -q; git add b; git commit -qm Theirs',
+      'echo 1 >b',
+    );
+    expect(world.shell('ls -A')).toBe('b\n');
+  });
+
+  test('two tasks are undone in turn', async () => {
+    const world = await withRepository();
+    const first = await world.both(COMMIT, 'true');
+    await world.undo(await world.both('!run echo 3 >a; git commit -qam Again', 'true'));
+    await world.undo(first);
+    expect(world.damage()).toBe('');
+    expect(world.shell('git status -s; git log --all --format=%s')).toBe('First\n');
+  });
+});
