@@ -4,6 +4,7 @@
 //   seed(home, os)   writes its files; `lately` marks one as just used
 //   takes(os)        the paths that it must quarantine, move or delete, and no others
 //   makes(os)        the folders in which it may add or change things
+//   outcome          that of its run, if a preview cannot know it
 //   params, standIns (os) => …, and check(world, run, os) for anything more
 import { readdirSync } from 'node:fs';
 import { dirname, parse } from 'node:path';
@@ -69,7 +70,7 @@ describe.each(process.platform === 'linux' ? ['linux', 'mac'] : ['mac'])('as on 
       expect(preview.outcome, preview.summary).toMatch(CASES[id] ? /done/ : /done|skipped/);
 
       const run = await world.run(id);
-      expect(run.outcome, run.summary).toBe(preview.outcome);
+      expect(run.outcome, run.summary).toBe(own.outcome ?? preview.outcome);
       const done = await listed(run, 'done');
       expect(done, 'the run equals its preview').toEqual(await listed(preview, 'planned'));
       expect(done.map(([path]) => path)).toEqual((own.takes?.(os) ?? []).sort());

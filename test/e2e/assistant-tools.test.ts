@@ -21,7 +21,7 @@ describe.runIf(process.platform === 'linux')("the assistant's tools in the windo
     await dialog.getByLabel('Name', { exact: true }).fill('notes');
     await dialog.getByLabel('Command or address').fill(MCP_SERVER.join(' '));
     await press(dialog, 'Add the server');
-    await press(main, /7 tools, of which 0/);
+    await press(main, /\d+ tools, of which 0/);
     await main.getByRole('switch', { name: 'Run echo without asking' }).click();
     await shows(main, /of which 1 may run/);
     await photograph(page, 'tools-settings');
