@@ -12,6 +12,7 @@ import { type ItemRow, type StagedDetail, saveStates } from '../../store/items.t
 import { isAsMade } from './made.ts';
 
 const USED = 'git has been used there since';
+const UNREAD = "not all of git's records there can be read";
 /** Git rewrites these for a mere look, such as an editor takes by itself. */
 const PASSING = /\/(index|FETCH_HEAD)$/;
 const BRANCH = /^(.*?\/\.git(?:\/modules\/.+?)?)(?<!\/logs)\/refs\/heads\/(.+)$/;
@@ -29,7 +30,7 @@ export interface Sparing {
 export const noSparing = (): Sparing => ({ lines: [], skipped: new Set(), rewritten: new Set(), paths: new Map() });
 
 /** `moved` if its branches or its `HEAD` cannot be put back without taking back the user's own work. */
-function findUse(repository: string, rows: ItemRow[], appliedAt: number): 'none' | 'touched' | 'moved' {
+function findUse(repository: string, rows: ItemRow[], appliedAt: number): 'none' | 'touched' | 'moved' | 'unknown' {
   const made = rows.filter(({ op, kind, path }) => op === 'create' && kind !== 'folder' && !isGitObject(path));
   const own = new Set(rows.flatMap(({ op, path }) => (op === 'create' ? path : [])));
   // The run itself has given these a later ctime.
@@ -45,10 +46,11 @@ function findUse(repository: string, rows: ItemRow[], appliedAt: number): 'none'
   ];
   const isLasting = (path: string): boolean => !PASSING.test(path);
   if (changed.some(({ path }) => isLasting(path))) return 'moved';
+  const unread: string[] = [];
   const found = walk([repository], {
     view: '',
     skipped: new Set([`${repository}/objects`]),
-    onClosed: () => undefined,
+    onClosed: (path) => unread.push(path),
   });
   const newer = [...found].filter(
     ([path, stats]) =>
@@ -57,6 +59,7 @@ function findUse(repository: string, rows: ItemRow[], appliedAt: number): 'none'
       !own.has(path) &&
       (handled.has(path) ? stats.mtimeMs : stats.ctimeMs) > appliedAt,
   );
+  if (unread.length > 0) return 'unknown';
   const isHead = (path: string): boolean => basename(path) === 'HEAD' && !path.includes('/refs/remotes/');
   const counts = own.has(repository) ? isLasting : isHead;
   if (newer.some(([path, { mtimeMs }]) => mtimeMs > appliedAt && counts(path))) return 'moved';
@@ -103,17 +106,19 @@ export function spareRepositories(db: Db, run: number, home: string): Sparing {
     // A repository or a submodule that the run made goes whole.
     const stores = new PathSet(creates.flatMap(({ path }) => (basename(path) === 'objects' ? path : [])));
     const objects = creates.filter(({ path }) => isGitObject(path) && !stores.covers(path));
-    const staying = use === 'moved' ? creates : objects;
+    const isSpared = use !== 'touched';
+    const why = use === 'unknown' ? UNREAD : USED;
+    const staying = isSpared ? creates : objects;
     saveStates(
       db,
-      staying.map((row) => ({ ...row, state: 'restored', note: `${USED}, so it stays` })),
+      staying.map((row) => ({ ...row, state: 'restored', note: `${why}, so it stays` })),
     );
     for (const { id, op, path } of open)
       if (op === 'quarantine' && isGitObject(path) && lstatIfAllowed(path)?.isFile()) sparing.skipped.add(id);
     const where = tilde(repository, home);
-    if (use === 'moved') {
+    if (isSpared) {
       spareRecords(open, sparing);
-      sparing.lines.push(`${where}: ${USED}, so its commits and branches stay, with any that the run made.`);
+      sparing.lines.push(`${where}: ${why}, so its commits and branches stay, with any that the run made.`);
       continue;
     }
     for (const row of creates.filter((each) => each.kind === 'file' && PASSING.test(each.path) && !isAsMade(each))) {

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { WAYS } from '../../effects/stage/support.ts';
 import { snapshot } from '../../support/tree.ts';
@@ -11,12 +11,15 @@ const COMMIT = '!run echo 2 >a; git commit -qam Theirs';
 const MINE = 'echo 2 >b; git commit -qam Mine';
 const LOOK = 'touch -d yesterday b; git status';
 
-async function withRepository(prepare = FIRST, way = 'unshare') {
+async function withRepository(prepare = FIRST, way = 'unshare', more = {}) {
   const home = makeHome();
   WAYS[way].prepare?.(home);
-  home.write('.gitconfig', '[user]\nname = Ann\nemail = ann@example.org\n[protocol "file"]\nallow = always\n');
+  home.write(
+    '.gitconfig',
+    '[user]\nname = Ann\nemail = ann@example.org\n[protocol "file"]\nallow = always\n[safe]\ndirectory = *\n',
+  );
   mkdirSync(home.path('Work/tree'), { recursive: true });
-  const world = await agentWorld({ home, ...WAYS[way].options?.(home) });
+  const world = await agentWorld({ home, ...WAYS[way].options?.(home), ...more });
   const options = { cwd: world.path('Work/tree'), env: { PATH: process.env.PATH, HOME: world.home }, stdio: 'pipe' };
   const shell = (command) => String(execSync(`set -e; ${command}`, options));
   shell(prepare);
@@ -209,6 +212,25 @@ describe.runIf(process.platform === 'linux')('Undo of a commit, once git has bee
       'echo 1 >b',
     );
     expect(world.shell('ls -A')).toBe('b\n');
+  });
+
+  test("if some of git's records cannot be read, only the files go back", async () => {
+    const world = await withRepository(FIRST, 'unshare', { ordinaryUser: true });
+    const run = await world.both(COMMIT, 'true');
+    chmodSync(world.path('Work/tree/.git/refs/tags'), 0o300);
+    expect((await world.undo(run)).lines.join(' ')).toContain("not all of git's records there can be read");
+    chmodSync(world.path('Work/tree/.git/refs/tags'), 0o755);
+    expect(world.shell('cat a; git log --format=%s')).toBe('1\nTheirs\nFirst\n');
+  });
+
+  test('once its old index has been deleted from quarantine, the repository stays sound', async () => {
+    const world = await withRepository();
+    const run = await world.both(COMMIT, 'true');
+    const index = (await world.call('quarantine.list')).find(({ path }) => path.endsWith('/.git/index'));
+    await world.call('quarantine.delete', { items: [index.id] });
+    expect((await world.undo(run)).lines.join(' ')).toContain('its commits and branches stay');
+    expect(world.damage()).toBe('');
+    expect([world.log('main'), world.log('main-restored')]).toEqual([['Theirs', 'First'], ['First']]);
   });
 
   test('two tasks are undone in turn', async () => {
