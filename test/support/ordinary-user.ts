@@ -37,7 +37,8 @@ export async function openAsOrdinaryUser(home, clock, machine, os) {
     exec setpriv --reuid=${USER.uid} --regid=${USER.gid} --groups=${USER.secondGroup} node/bin/node app/test/support/ordinary-engine.ts`;
   const child = spawn('unshare', ['--mount', 'sh', '-c', script, appRoot, resolve(process.execPath, '../..')], {
     cwd: home.root,
-    env: { PATH: '/usr/bin:/bin', TZ: process.env.TZ },
+    // A Node from conda looks for OpenSSL's settings where it was installed, and ends if it may not look there.
+    env: { PATH: '/usr/bin:/bin', TZ: process.env.TZ, OPENSSL_CONF: '/dev/null' },
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
   const exited = once(child, 'exit');
