@@ -117,3 +117,13 @@ test('receipts and alerts can be limited, and alerts filtered', async () => {
   expect(await alerts({ chore: 'one' })).toEqual(['one']);
   expect(inside(await world.tool('list_receipts', { limit: 1 }))).toMatch(/^run \d+, two, .*$/);
 });
+
+test.each(['auto', 200_000, 10_000_000])(
+  'with the window set to %s, a short message is still answered',
+  async (set) => {
+    const world = await assistantWorld('openai', { 'assistant.window': set });
+    world.model.otherwise = ifItFits({ text: 'Hello.' });
+    expect((await world.say('word '.repeat(500))).last.text).toBe('Hello.');
+    expect(tokensOf(world.model.requests[0])).toBeGreaterThan(WINDOW);
+  },
+);

@@ -19,6 +19,8 @@ import type { DeclaredTools, TurnFacade } from './types.ts';
 type Deps = Pick<RunDeps, 'host' | 'db' | 'clock' | 'machine' | 'secrets' | 'log' | 'emit' | 'changed' | 'active'>;
 
 const MOST_OVERFLOWS = 3;
+/** A short request that is refused does not lower the window past this. */
+const LEAST_REFUSED = 4096;
 /** Listeners hear of new words at most this often. */
 const BEAT = 50;
 
@@ -33,13 +35,20 @@ interface Request extends Task {
   declareTools(window: number): DeclaredTools;
 }
 
-async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: number): Promise<Reply> {
+interface Tries {
+  overflows: number;
+  /** In tokens. The window cannot be larger than a request that it did not hold, whatever the setting says. */
+  ceiling: number;
+}
+
+async function askOnce(deps: Deps, turn: Turn, request: Request, tries: Tries): Promise<Reply> {
   const { db } = deps;
+  const { overflows, ceiling } = tries;
   const { conversation, signal } = turn;
   const { area, purpose } = request;
   const onWait = (text: string): void => void addMessage(deps, conversation, { role: 'note', text });
   const work = { purpose, area, onWait };
-  const window = (await findWindow(deps, { ...work, signal })) / 2 ** overflows;
+  const window = Math.min(ceiling, (await findWindow(deps, { ...work, signal })) / 2 ** overflows);
   const { tools, text } = request.declareTools(window);
   const toolTokens = estimateTokens(text);
   const rules = await request.instructions(window);
@@ -71,11 +80,12 @@ async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: numb
       updateConversation(db, conversation, { ratio: Math.min(4, Math.max(0.75, reply.inputTokens / tokens)) });
     return reply;
   } catch (error) {
+    if (error instanceof Overflow) tries.ceiling = Math.min(ceiling, Math.max(LEAST_REFUSED, tokens));
     if (!(error instanceof Rejection) || (error instanceof Overflow && overflows === 0) || !hasPictures(messages))
       throw error;
     goOnWithoutPictures(deps, turn, error.message);
     turn.writing = '';
-    return await askOnce(deps, turn, request, overflows);
+    return await askOnce(deps, turn, request, tries);
   } finally {
     clearTimeout(beat);
   }
@@ -83,14 +93,14 @@ async function askOnce(deps: Deps, turn: Turn, request: Request, overflows: numb
 
 /** When the model finds the request too long, it is made shorter and sent again. */
 async function askUntilItFits(deps: Deps, turn: Turn, request: Request): Promise<Reply> {
-  for (let overflows = 0; ; overflows++) {
+  for (const tries: Tries = { overflows: 0, ceiling: Infinity }; ; tries.overflows++) {
     try {
-      return await askOnce(deps, turn, request, overflows);
+      return await askOnce(deps, turn, request, tries);
     } catch (error) {
       if (!(error instanceof Overflow)) throw error;
       // What was written in answer to a request that was cut is not kept.
       turn.writing = '';
-      if (overflows === MOST_OVERFLOWS)
+      if (tries.overflows === MOST_OVERFLOWS)
         throw new Refusal(`${error.message} Send less, start a new conversation, or give the model a larger window.`);
     }
   }
