@@ -37,7 +37,7 @@ interface Request extends Task {
 
 interface Tries {
   overflows: number;
-  /** In tokens. The window cannot be larger than a request that it did not hold, whatever the setting says. */
+  /** The guessed tokens of the smallest refused request. The window is taken to be no larger, whatever is set. */
   ceiling: number;
 }
 

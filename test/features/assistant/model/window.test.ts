@@ -77,11 +77,17 @@ test('a request that is cut however short it is made ends in a failure that says
 });
 
 test('a request from which Ollama would drop old messages is shortened before it is sent', async () => {
-  const world = await worldWith(ollama(16_000, 26_000), { 'assistant.window': 200_000 });
-  for (const mark of ['first', 'second', 'third'])
-    await world.say('Print it', use('shell', { command: `yes ${mark}$((1+1)) | head -n 1000` }));
+  const world = await worldWith(ollama(16_000, 22_000), { 'assistant.window': 200_000 });
+  for (const mark of ['first', 'second', 'third']) {
+    // A request for a summary may come first, and must not use up the call.
+    world.model.otherwise = ({ body }) =>
+      body.tools && body.messages.at(-1).role === 'user'
+        ? use('shell', { command: `yes ${mark}$((1+1)) | head -n 1000` })
+        : 'Yes.';
+    expect((await world.say('Print it')).last.text).toBe('Yes.');
+  }
   expect(world.sent()).toContain('third2');
-  expect(Math.max(...world.model.requests.map(({ raw }) => raw.length))).toBeLessThan(26_500);
+  expect(Math.max(...world.model.requests.map(({ raw }) => raw.length))).toBeLessThan(22_500);
   expect(world.sent()).not.toContain('second2');
 });
 
